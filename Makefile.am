@@ -1,0 +1,53 @@
+ACLOCAL_AMFLAGS = -I m4
+
+slurmplugindir = $(libdir)/motley/slurm
+
+AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE \
+	-DMOTLEY_VERSION='"$(VERSION)"' \
+	-DMOTLEY_PLUGIN_DIR='"$(slurmplugindir)"' \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 \
+	-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68 \
+	$(GLIB_CFLAGS) $(SQLITE_CFLAGS) $(JSON_CFLAGS) $(HWLOC_CFLAGS) \
+	$(CHECK_CFLAGS)
+# No fused multiply-add: a seed gives the same result on every processor.
+AM_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS)
+
+bin_PROGRAMS = motley
+noinst_PROGRAMS =
+check_PROGRAMS =
+noinst_LTLIBRARIES = libmotley.la
+man_MANS =
+CLEANFILES = $(man_MANS)
+EXTRA_DIST = README.md CHANGELOG.md dev docs etc scripts tests/cli \
+	tests/cluster
+
+libmotley_la_SOURCES =
+libmotley_la_LIBADD = $(GLIB_LIBS) $(SQLITE_LIBS) -lm
+motley_SOURCES =
+motley_LDADD = libmotley.la $(JSON_LIBS) $(CSV_LIBS)
+UNIT_LIBS = libmotley.la $(CHECK_LIBS)
+
+include core/local.mk
+include core/model/local.mk
+include core/estimate/local.mk
+include core/plan/local.mk
+include core/site/local.mk
+include driver/local.mk
+include driver/sandbox/local.mk
+include driver/status/local.mk
+include hwloc_probe/local.mk
+include plugin/local.mk
+
+TESTS = $(check_PROGRAMS)
+
+SUFFIXES = .scd
+.scd:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
+
+# For ./dev, which builds the unit tests and lints with the build's own flags.
+.PHONY: print-unit-programs print-flags
+print-unit-programs:
+	@echo $(check_PROGRAMS)
+print-flags:
+	@printf '%s\n' $(DEFS) -I$(abs_builddir) -I$(abs_top_srcdir) \
+		$(AM_CPPFLAGS) $(SLURM_CPPFLAGS) $(AM_CFLAGS)

@@ -1,0 +1,21 @@
+/* estimate.h - one cell of the ETC matrix: a job's time on one node type. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The run time is log-normal, and not cut at the job's time limit. */
+typedef struct {
+	float seconds; /* the median */
+	float spread;  /* deviation of the log run time, doubt included */
+	float doubt;   /* the part of spread that more runs would remove */
+	uint16_t runs; /* of this program on this type, however they ended */
+	bool crashes;  /* it crashes here, yet finishes on another type */
+} motley_estimate_t;
+
+/*
+ * The mean time still to run for a job that has lasted elapsed seconds and is
+ * killed at limit, which may be INFINITY. Always positive and finite.
+ */
+double motley_estimate_remaining(const motley_estimate_t *estimate,
+				 double elapsed, double limit);

@@ -1,0 +1,2 @@
+libmotley_la_SOURCES += core/error.c core/error.h
+EXTRA_DIST += tests/unit/unit.h

@@ -1,0 +1,27 @@
+/* config.h - motley.conf. */
+#pragma once
+
+#include "core/error.h"
+
+/* NodeType=NAME Nodes=HOSTLIST */
+typedef struct {
+	char *name;
+	char *nodes; /* the host expands it, with Slurm's functions */
+	int line;
+} motley_type_override_t;
+
+typedef struct {
+	GArray *type_overrides; /* of motley_type_override_t, in file order */
+	double overtake_time;	/* seconds; 0 is strict priority order */
+	guint history_runs;	/* the most that the history keeps */
+} motley_config_t;
+
+/*
+ * Read path. A file that does not exist, or NULL, gives the defaults. On
+ * failure *out is NULL and err names the file, the line and the cause.
+ */
+motley_status_t motley_config_load(motley_config_t **out, const char *path,
+				   motley_error_t *err);
+
+/* Accepts NULL. */
+void motley_config_destroy(motley_config_t *config);

@@ -1,0 +1,50 @@
+# shellcheck shell=bash disable=SC2154
+# Part of ./dev: configure, build and install.
+
+# Configure build/NAME with the given options, unless it has them already.
+configure_in() {
+	local folder=$build/$1
+	shift
+	[[ -x configure && configure -nt configure.ac ]] ||
+		quietly autoreconf --install
+	[[ -f $folder/Makefile && $(cat "$folder/options" 2>&1) = "$top $*" ]] &&
+		return
+	rm -rf "$folder"
+	mkdir -p "$folder"
+	(cd "$folder" && quietly "$top/configure" "$@")
+	echo "$top $*" >"$folder/options"
+}
+
+make_in() {
+	local folder=$build/$1
+	shift
+	quietly make -C "$folder" -j"$(nproc)" "$@"
+}
+
+configure_main() {
+	need_packages "${build_packages[@]}" check
+	need_slurm_source
+	configure_in main --enable-werror --prefix="$build/stage" \
+		--with-slurm-source="$slurm_source"
+}
+
+# Tests, benchmarks and the demo all use an installed motley.
+build_and_stage() {
+	configure_main
+	say "building"
+	make_in main install
+	export PATH=$build/stage/bin:$PATH:/usr/sbin
+}
+
+install_into() {
+	local prefix=$1
+	need_packages "${build_packages[@]}"
+	need_slurm_source
+	say "building"
+	configure_in install --prefix="$prefix" \
+		--with-slurm-source="$slurm_source"
+	make_in install install
+	say "installed in $prefix; to switch it on, put this in slurm.conf:"
+	echo "PluginDir=$prefix/lib/motley/slurm:$(dirname \
+		"$(dpkg -L slurm-wlm-basic-plugins | grep /sched_backfill.so)")"
+}

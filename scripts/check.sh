@@ -1,0 +1,96 @@
+# shellcheck shell=bash disable=SC2154
+# Part of ./dev: lint, tests and benchmarks.
+
+sources() {
+	local file
+	git ls-files --cached --others --exclude-standard -- "$@" |
+		while read -r file; do [[ ! -f $file ]] || echo "$file"; done
+}
+
+run_lint() {
+	local flags
+	need_packages "${lint_packages[@]}"
+	configure_main
+	mapfile -t flags < <(make -s -C "$build/main" print-flags | grep '^-\|^/')
+	# The named files, or all, that match a pattern.
+	pick() { sources "${only[@]}" | grep -E "$1" || true; }
+	local only=("$@")
+	pick '\.[ch]$' | xargs -r clang-format --dry-run --Werror
+	pick '\.(sh|bash|bats)$|^dev$|^\.ci/run$' | xargs -r shellcheck -x
+	pick '\.py$' | xargs -r /usr/bin/mypy --strict --cache-dir="$build/mypy"
+	pick '\.c$' | xargs -r -P"$(nproc)" -I{} \
+		clang-tidy --quiet {} -- "${flags[@]}" -fno-caret-diagnostics
+	say "lint is clean"
+}
+
+# Run one unit test program or bats file, leaving TAP in the results folder.
+run_test_file() {
+	local file=$1 log=$results/${1//\//-}.tap status=0
+	if [[ $file = *.bats ]]; then
+		bats --tap --print-output-on-failure "$file" >"$log" 2>&1 ||
+			status=$?
+	else
+		G_SLICE=always-malloc CK_VERBOSITY=silent CK_TAP_LOG_FILE_NAME=- \
+			"$build/sanitize/$file" >"$log" 2>&1 || status=$?
+	fi
+	if ((status)) && ! grep -q '^not ok' "$log"; then
+		echo "not ok $file exited with status $status" >>"$log"
+	fi
+	if ((status)); then
+		printf 'FAIL %s\n%s\n' "$file" "$(grep -v '^ok ' "$log")"
+	else
+		echo "ok   $file: $(grep -c '^ok ' "$log") in ${SECONDS}s"
+		grep -i '^ok .*# skip' "$log" || true
+	fi
+}
+
+run_tests() {
+	local filter units skipped passed failed
+	filter=$(IFS='|' && echo "$*")
+	need_packages "${test_packages[@]}"
+	build_and_stage
+	configure_in sanitize --enable-werror --enable-sanitizers CFLAGS='-O1 -g'
+	mapfile -t units < <(make -s -C "$build/sanitize" print-unit-programs |
+		tr ' ' '\n' | grep '^tests/' | grep -E "$filter")
+	((${#units[@]} == 0)) || make_in sanitize "${units[@]}"
+
+	local results=$build/results
+	rm -rf "$results"
+	mkdir -p "$results"
+	export build results
+	export -f run_test_file
+	run_files() { xargs -r -P"$1" -I{} bash -c 'run_test_file {}'; }
+	{
+		printf '%s\n' "${units[@]}"
+		find tests/cli -name '*.bats' | sort | grep -E "$filter" || true
+	} | run_files "$(nproc)"
+	# Cluster tests mostly sleep, so several share a processor.
+	{ find tests/cluster -name '*.bats' | sort | grep -E "$filter" || true; } |
+		run_files 4
+
+	count() { find "$results" -type f -exec cat {} + | grep -ci "$1" || true; }
+	skipped=$(count '^ok .*# skip')
+	passed=$(($(count '^ok ') - skipped))
+	failed=$(count '^not ok ')
+	if ((skipped)); then
+		echo "$passed passed, $failed failed, $skipped skipped"
+	else
+		echo "$passed passed, $failed failed"
+	fi
+	((failed == 0 && passed > 0))
+}
+
+# A benchmark is an executable tests/bench/NAME.EXTENSION.
+run_benchmarks() {
+	local name file names=("$@") status=0
+	((${#names[@]})) || mapfile -t names < <(find tests/bench -maxdepth 1 \
+		-type f -executable -printf '%f\n' | sed 's/\..*//' | sort)
+	build_and_stage
+	export MOTLEY_BUILD=$build/main
+	for name in "${names[@]}"; do
+		file=$(find tests/bench -maxdepth 1 -type f -executable -name "$name.*")
+		[[ $file ]] || { say "no benchmark '$name' in tests/bench" && exit 2; }
+		"$file" || status=1
+	done
+	return $status
+}

@@ -1,0 +1,90 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# Part of ./dev: Debian's packages, and the source of the installed Slurm.
+
+build_packages=(
+	autoconf automake libtool make gcc libc6-dev pkg-config dpkg-dev xz-utils
+	scdoc libglib2.0-dev libsqlite3-dev libjson-c-dev libhwloc-dev libcsv-dev
+	slurmctld slurmd slurm-client munge libmunge-dev python3 procps
+)
+test_packages=(check bats sqlite3 jq git)
+lint_packages=(check clang-format clang-tidy shellcheck mypy git)
+
+say() { echo "dev: $*" >&2; }
+
+# Run a command, and show its output only if it fails.
+quietly() {
+	local output
+	output=$("$@" 2>&1) && return
+	echo "$output" >&2
+	say "failed: $*"
+	exit 1
+}
+
+need_packages() {
+	local package missing=() sudo=()
+	if ! command -v dpkg-query >/dev/null; then
+		say "this needs Debian; docs/install.md covers other systems"
+		exit 1
+	fi
+	for package; do
+		[[ $(dpkg-query -W -f '${db:Status-Status}' "$package" \
+			2>/dev/null) = installed* ]] || missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	say "installing ${missing[*]}"
+	((EUID == 0)) || sudo=(sudo)
+	# One unreachable third-party source must not stop the installation.
+	"${sudo[@]}" apt-get update >/dev/null 2>&1 || true
+	quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# deb-src lines for the archives that apt already gets Slurm from.
+slurm_source_list() {
+	apt-cache "$@" madison slurmctld | awk -F' *[|] *' '{
+		split($3, word, " ")
+		slash = match(word[2], /\/[^\/]*$/)
+		print "deb-src", word[1], substr(word[2], 1, slash - 1),
+			substr(word[2], slash + 1)
+	}' | sort -u
+}
+
+fetch_slurm_source() {
+	local version=$1 folder=$2 apt
+	say "getting the headers of Slurm $version"
+	rm -rf "$folder"
+	mkdir -p "$folder/lists/partial"
+	# A private index: the system's may be empty, and needs root to fill.
+	apt=(-o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache=
+		-o Dir::Cache::srcpkgcache=)
+	apt-get "${apt[@]}" update >/dev/null 2>&1 || true
+	slurm_source_list "${apt[@]}" >"$folder/sources.list"
+	apt+=(-o "Dir::Etc::SourceList=$folder/sources.list"
+		-o Dir::Etc::SourceParts=/dev/null)
+	(
+		cd "$folder" || exit
+		quietly apt-get "${apt[@]}" update
+		# Debian drops superseded revisions; any of this release will do.
+		quietly apt-get "${apt[@]}" source slurm-wlm
+		[[ -d slurm-wlm-$version ]] || {
+			say "apt has no source for the installed Slurm $version;" \
+				"upgrade Slurm, or set MOTLEY_SLURM_SOURCE"
+			exit 1
+		}
+		cd "slurm-wlm-$version" || exit
+		quietly ./configure --disable-debug --enable-multiple-slurmd
+	)
+	mv "$folder/slurm-wlm-$version" "$folder/source"
+	rm -rf "$folder/lists" "$folder"/slurm-wlm_*
+}
+
+# Sets slurm_source to a configured tree of the installed release.
+need_slurm_source() {
+	local version folder
+	slurm_source=${MOTLEY_SLURM_SOURCE:-}
+	[[ -z $slurm_source ]] || return 0
+	version=$(dpkg-query -W -f '${source:Upstream-Version}' slurmctld)
+	folder=$build/slurm-$version
+	slurm_source=$folder/source
+	[[ -d $slurm_source ]] || fetch_slurm_source "$version" "$folder"
+}
