@@ -1,0 +1,81 @@
+/* main.c - motley-probe: print the record of this node, or of a saved one. */
+#include <errno.h>
+#include <glib.h>
+#include <locale.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "hwloc_probe/record.h"
+
+enum {
+	EXIT_BAD_INPUT = 1,
+	EXIT_BAD_USAGE = 2,
+};
+
+static int fail(int status, const char *subject, const char *cause)
+{
+	fprintf(stderr, "motley-probe: %s: %s\n", subject, cause);
+	return status;
+}
+
+static int print_record(hwloc_topology_t topology, const char *input)
+{
+	json_object *record;
+
+	if (input && strcmp(input, "-") != 0 && access(input, R_OK))
+		return fail(EXIT_BAD_INPUT, input, g_strerror(errno));
+	/* The whole node, even from inside a job that was given part of it. */
+	hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_WHOLE_SYSTEM);
+	if (input && (hwloc_topology_set_xml(topology, input) ||
+		      hwloc_topology_load(topology)))
+		return fail(EXIT_BAD_INPUT, input,
+			    "not an XML topology that this hwloc reads; "
+			    "'lstopo --of xml' writes one");
+	if (!input && hwloc_topology_load(topology))
+		return fail(EXIT_BAD_INPUT, "cannot read this node's hardware",
+			    g_strerror(errno));
+	record = record_create(topology);
+	puts(json_object_to_json_string_ext(record,
+					    JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(record);
+	if (fflush(stdout) || ferror(stdout))
+		return fail(EXIT_BAD_INPUT, "cannot write the output",
+			    g_strerror(errno));
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	g_autofree char *input = NULL;
+	gboolean version = FALSE;
+	const GOptionEntry options[] = {
+		{ "input", 0, 0, G_OPTION_ARG_FILENAME, &input,
+		  "read a topology saved by 'lstopo --of xml'", "FILE" },
+		{ "version", 0, 0, G_OPTION_ARG_NONE, &version,
+		  "print the version", NULL },
+		{ 0 },
+	};
+	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+	g_autoptr(GError) error = NULL;
+	hwloc_topology_t topology;
+	int status;
+
+	setlocale(LC_CTYPE, "C.UTF-8");
+	g_option_context_set_summary(context,
+				     "Print one node's hardware as JSON.");
+	g_option_context_add_main_entries(context, options, NULL);
+	if (!g_option_context_parse(context, &argc, &argv, &error))
+		return fail(EXIT_BAD_USAGE, "bad usage", error->message);
+	if (argc > 1)
+		return fail(EXIT_BAD_USAGE, argv[1],
+			    "name a file with --input");
+	if (version) {
+		puts("motley-probe " MOTLEY_VERSION);
+		return 0;
+	}
+	if (hwloc_topology_init(&topology))
+		return fail(EXIT_BAD_INPUT, "hwloc", g_strerror(errno));
+	status = print_record(topology, input);
+	hwloc_topology_destroy(topology);
+	return status;
+}
