@@ -14,6 +14,9 @@
 	"SlurmctldPort|SlurmdPidFile|SlurmdSpoolDir|SlurmdUser|SlurmUser|" \
 	"StateSaveLocation"
 
+/* What scontrol needs to expand the nodes' names. */
+#define LEAST_CONF "ClusterName=sandbox\nSlurmctldHost=localhost\n"
+
 /* '@' stands for the folder. */
 static const char *const usual_lines[] = {
 	"ClusterName=sandbox",
@@ -202,8 +205,7 @@ motley_status_t config_write(nodes_t **out, const folder_t *folder,
 	motley_status_t status;
 
 	append_usual(text, folder, config);
-	/* This much is what scontrol needs to expand the nodes' names. */
-	if ((status = folder_write(folder, "slurm.conf", text->str, err)) ||
+	if ((status = folder_write(folder, "slurm.conf", LEAST_CONF, err)) ||
 	    (status = append_plugin_line(text, config->stock, err)) ||
 	    (status = nodes_read(&nodes, config->nodes_file, err)) ||
 	    (status = write_side_files(folder, config, nodes, err)))

@@ -115,11 +115,13 @@ static bool munge_is_ready(const keeper_t *keeper G_GNUC_UNUSED)
 
 static motley_status_t start_munge(keeper_t *keeper, motley_error_t *err)
 {
+	g_autofree char *socket = g_strconcat(
+		"--socket=", keeper->folder->alias, "/run/munge.socket", NULL);
 	/* --force: it would insist on a socket that every user can reach. */
 	const char *argv[] = { "munged",
 			       "--foreground",
 			       "--force",
-			       "--socket=munge.socket",
+			       socket,
 			       "--key-file=munge.key",
 			       "--pid-file=munged.pid",
 			       "--seed-file=munged.seed",
