@@ -3,9 +3,10 @@
 #include <glib.h>
 #include <locale.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "hwloc_probe/record.h"
+
+#define MAX_XML_BYTES (64 << 20)
 
 enum {
 	EXIT_BAD_INPUT = 1,
@@ -18,19 +19,51 @@ static int fail(int status, const char *subject, const char *cause)
 	return status;
 }
 
+/* hwloc's built-in XML parser stops at a carriage return, so none is kept. */
+static int read_xml(GString *xml, const char *input)
+{
+	FILE *file = strcmp(input, "-") ? fopen(input, "re") : stdin;
+	const char *fault = NULL;
+	int byte;
+
+	if (!file)
+		return fail(EXIT_BAD_INPUT, input, g_strerror(errno));
+	for (int count = 0; !fault && (byte = getc(file)) != EOF; count++) {
+		if (count == MAX_XML_BYTES)
+			fault = "larger than 64 MiB";
+		else if (byte != '\r')
+			g_string_append_c(xml, byte);
+	}
+	if (ferror(file))
+		fault = g_strerror(errno);
+	fclose(file);
+	return fault ? fail(EXIT_BAD_INPUT, input, fault) : 0;
+}
+
+static int load_saved(hwloc_topology_t topology, const char *input)
+{
+	g_autoptr(GString) xml = g_string_new(NULL);
+	int status = read_xml(xml, input);
+
+	if (status)
+		return status;
+	if (hwloc_topology_set_xmlbuffer(topology, xml->str, xml->len + 1) ||
+	    hwloc_topology_load(topology))
+		return fail(EXIT_BAD_INPUT, input,
+			    "not an XML topology that hwloc " HWLOC_VERSION
+			    " reads; "
+			    "'lstopo --of xml' writes one");
+	return 0;
+}
+
 static int print_record(hwloc_topology_t topology, const char *input)
 {
 	json_object *record;
 
-	if (input && strcmp(input, "-") != 0 && access(input, R_OK))
-		return fail(EXIT_BAD_INPUT, input, g_strerror(errno));
 	/* The whole node, even from inside a job that was given part of it. */
 	hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_WHOLE_SYSTEM);
-	if (input && (hwloc_topology_set_xml(topology, input) ||
-		      hwloc_topology_load(topology)))
-		return fail(EXIT_BAD_INPUT, input,
-			    "not an XML topology that this hwloc reads; "
-			    "'lstopo --of xml' writes one");
+	if (input && load_saved(topology, input))
+		return EXIT_BAD_INPUT;
 	if (!input && hwloc_topology_load(topology))
 		return fail(EXIT_BAD_INPUT, "cannot read this node's hardware",
 			    g_strerror(errno));

@@ -27,6 +27,7 @@ caller is confined to part of it.
 
 *--input* _FILE_
 	Describe a topology saved by *lstopo --of xml*; - is standard input.
+	The limit is 64 MiB.
 
 *--help*, *--version*
 	Print the options, or the version.

@@ -37,7 +37,7 @@ two_sockets() {
 	run -0 motley-probe --input "$BATS_TEST_TMPDIR/node.xml"
 	jq -e '. == {sockets: 2, cores: 2, threads: 4, numa_nodes: 2,
 		memory_bytes: 2147483648, cpu_model: "Chip \"9\""}' <<<"$output"
-	[[ $(two_sockets | motley-probe --input -) = "$output" ]]
+	[[ $(two_sockets | sed 's/$/\r/' | motley-probe --input -) = "$output" ]]
 }
 
 @test "a machine that shows only threads has one socket and as many cores" {
@@ -55,7 +55,7 @@ two_sockets() {
 	two_sockets | head -n 9 >cut.xml
 	echo words >words.xml
 	touch empty.xml
-	for file in cut.xml words.xml empty.xml missing.xml .; do
+	for file in cut.xml words.xml empty.xml missing.xml . /dev/zero; do
 		run -1 --separate-stderr motley-probe --input $file
 		# shellcheck disable=SC2154
 		[[ -z $output && $stderr = *"motley-probe: $file: "* ]]

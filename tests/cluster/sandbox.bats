@@ -201,7 +201,7 @@ as_nobody() {
 	refused "-:1: a node has no 'CUPs'" --nodes - <<<'NodeName=a CUPs=2'
 	refused "described twice" --nodes - <<<'NodeName=a,a'
 	refused "at most 256" --nodes - <<<'NodeName=a[1-9999]'
-	refused "cannot expand" --nodes - <<<'NodeName=a[2-'
+	refused "cannot expand" --nodes - <<<'NodeName=a[2-1]'
 	echo 'Include loop' >loop
 	refused "included files" --nodes loop
 }
