@@ -1,0 +1,54 @@
+/* estimator.c - the estimator's lifetime and its predictions. */
+#include "core/estimate/estimator.h"
+
+#include <math.h>
+
+#include "core/estimate/forecast.h"
+#include "core/estimate/key.h"
+
+/* A tenth of a second to fifteen years. */
+#define MIN_LOG_SECONDS (-2.3F)
+#define MAX_LOG_SECONDS 20.0F
+
+motley_estimator_t *motley_estimator_create(void)
+{
+	motley_estimator_t *estimator = g_new0(motley_estimator_t, 1);
+
+	motley_groups_init(&estimator->groups);
+	return estimator;
+}
+
+void motley_estimator_predict(motley_estimate_t *out,
+			      const motley_estimator_t *estimator,
+			      const motley_job_class_t *job_class,
+			      const char *const *types, uint32_t type_count)
+{
+	motley_lineage_t lineage =
+		motley_groups_find(&estimator->groups, job_class);
+	const motley_cells_t *cells = &lineage.at[MOTLEY_SCOPE_CLASS]->cells;
+	motley_forecast_t forecast;
+
+	motley_forecast_init(&forecast, estimator, &lineage, job_class);
+	for (uint32_t i = 0; i < type_count; i++) {
+		uint64_t type = motley_key_of_text(types[i]);
+		const motley_cell_t *cell = motley_cells_find(cells, type);
+		motley_normal_t time = motley_forecast_on(&forecast, type);
+
+		out[i] = (motley_estimate_t){
+			.seconds = expf(CLAMP(time.mean, MIN_LOG_SECONDS,
+					      MAX_LOG_SECONDS)),
+			.spread = sqrtf(time.variance + forecast.guess.noise),
+			.doubt = sqrtf(time.variance),
+			.runs = cell ? cell->runs : 0,
+			.crashes = cell && motley_cells_crashes(cells, cell),
+		};
+	}
+}
+
+void motley_estimator_destroy(motley_estimator_t *estimator)
+{
+	if (!estimator)
+		return;
+	motley_groups_clear(&estimator->groups);
+	g_free(estimator);
+}
