@@ -9,7 +9,10 @@
 
 /* Two arrays count as at least this many seconds apart. */
 #define ARRAY_GAP 3600.0
-#define CARRY_PRIOR 4.0F
+#define CARRY_PRIOR 15.0F
+/* A share nearer to 1 than this differs from it by sampling error only. */
+#define CERTAIN_CARRY 0.97F
+#define OTHER_PROGRAM_CARRY 0.85F
 #define CARRY_KEEP 0.998F
 
 uint64_t motley_campaign_shape(const motley_job_class_t *job)
@@ -83,16 +86,21 @@ void motley_campaigns_store(motley_campaigns_t *campaigns,
 	campaigns->at[0] = campaign;
 }
 
-float motley_carry_share(const motley_carry_t *carry, int gap_class)
+float motley_carry_share(const motley_carry_t *carry, int gap_class,
+			 bool same_program)
 {
 	/* Until the cluster shows otherwise, likeness fades over hours. */
 	static const float usual[MOTLEY_GAP_CLASSES] = {
 		1, 1, 1, 0.99F, 0.98F, 0.95F, 0.9F, 0.8F, 0.7F, 0.6F, 0.5F, 0.4F
 	};
-	float share = (carry->xy + CARRY_PRIOR * usual[gap_class]) /
-		      (carry->xx + CARRY_PRIOR);
+	float prior =
+		usual[gap_class] * (same_program ? 1 : OTHER_PROGRAM_CARRY);
+	float share =
+		(carry->xy + CARRY_PRIOR * prior) / (carry->xx + CARRY_PRIOR);
 
-	return CLAMP(share, 0, 1);
+	if (!same_program)
+		return CLAMP(share, 0, CERTAIN_CARRY);
+	return gap_class && share < CERTAIN_CARRY ? MAX(share, 0) : 1;
 }
 
 void motley_carry_add(motley_carry_t *carry, float campaign, float run)

@@ -1,6 +1,8 @@
 /* campaign.h - jobs that ask for the same and were submitted together. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "core/estimate/job_class.h"
 #include "core/estimate/speeds.h"
 
@@ -53,8 +55,12 @@ void motley_campaigns_store(motley_campaigns_t *campaigns,
 			    const motley_job_class_t *job,
 			    const motley_level_t *level);
 
-/* The share, 0 to 1, of a campaign's departure from the trend that lasts. */
-float motley_carry_share(const motley_carry_t *carry, int gap_class);
+/*
+ * The share, 0 to 1, of a campaign's departure from the trend that lasts.
+ * Unless same_program, the campaign is one of the user's other programs.
+ */
+float motley_carry_share(const motley_carry_t *carry, int gap_class,
+			 bool same_program);
 
 /* Learn how far a campaign and then a run departed from the trend. */
 void motley_carry_add(motley_carry_t *carry, float campaign, float run);

@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
 	motley_cell_t *at;
 	uint32_t count;
-	uint32_t clock; /* counts runs */
+	uint32_t clock;	 /* counts runs */
+	int8_t surprise; /* of the last run on any type */
 } motley_cells_t;
 
 static inline motley_cell_t *motley_cells_find(const motley_cells_t *cells,

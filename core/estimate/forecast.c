@@ -15,18 +15,24 @@
 /* Others' runs never suggest that a job needs its whole limit. */
 #define MAX_BORROWED_LOG_SHARE (-0.2F)
 /* The least part of a trend's variance that lies between campaigns. */
-#define MIN_LEVEL_SHARE 0.3F
+#define MIN_LEVEL_SHARE 0.6F
 /* How far a level wanders from run to run, as a share of the noise. */
-#define DRIFT 0.05F
+#define DRIFT 0.1F
+
+/* How many well-known classes of a group the wider groups' effect is worth. */
+#define CLUSTER_PRIOR 0.5F
+#define USER_PRIOR 6.0F
+#define FAMILY_PRIOR 1.0F
+#define PROGRAM_PRIOR 1.0F
 
 /* Each group in turn pulls the effect towards the mean of its classes. */
 static float borrowed_effect(const motley_lineage_t *lineage, uint64_t type)
 {
 	static const float prior_weight[] = {
-		[MOTLEY_SCOPE_CLUSTER] = 0.5F,
-		[MOTLEY_SCOPE_USER] = 6.0F,
-		[MOTLEY_SCOPE_FAMILY] = 0.7F,
-		[MOTLEY_SCOPE_PROGRAM] = 0.7F,
+		[MOTLEY_SCOPE_CLUSTER] = CLUSTER_PRIOR,
+		[MOTLEY_SCOPE_USER] = USER_PRIOR,
+		[MOTLEY_SCOPE_FAMILY] = FAMILY_PRIOR,
+		[MOTLEY_SCOPE_PROGRAM] = PROGRAM_PRIOR,
 	};
 	float effect = 0;
 
@@ -108,15 +114,34 @@ static void follow_campaign(motley_forecast_t *forecast,
 	float carry = motley_carry_share(
 		&estimator
 			 ->carry[forecast->campaign_scope][forecast->gap_class],
-		forecast->gap_class);
+		forecast->gap_class,
+		forecast->campaign_scope == MOTLEY_SCOPE_CLASS);
 
 	forecast->carry = carry;
 	forecast->departure = known->mean - forecast->guess.mean -
 			      motley_slots_dot(&known->mix, &forecast->effects);
-	level->mean += carry * (known->mean - level->mean);
 	level->variance += carry * carry * (known->variance - level->variance);
 	level->variance += DRIFT * forecast->guess.noise;
-	motley_slots_blend(&level->mix, known->mix, carry);
+	/* An unrelated program's size is no yardstick for a type's speed. */
+	if (forecast->campaign_scope != MOTLEY_SCOPE_USER)
+		motley_slots_blend(&level->mix, known->mix, carry);
+	level->mean = forecast->guess.mean + carry * forecast->departure +
+		      motley_slots_dot(&level->mix, &forecast->effects);
+}
+
+static void level_from_trend(motley_forecast_t *forecast)
+{
+	const motley_slots_t *usage =
+		&forecast->lineage.at[MOTLEY_SCOPE_CLASS]->speeds.usage;
+	const motley_guess_t *guess = &forecast->guess;
+
+	forecast->level = (motley_level_t){
+		.mean = guess->mean +
+			motley_slots_dot(usage, &forecast->effects),
+		.variance = MAX(guess->variance - guess->noise,
+				MIN_LEVEL_SHARE * guess->variance),
+		.mix = *usage,
+	};
 }
 
 void motley_forecast_init(motley_forecast_t *forecast,
@@ -126,7 +151,6 @@ void motley_forecast_init(motley_forecast_t *forecast,
 {
 	const motley_speeds_t *speeds =
 		&lineage->at[MOTLEY_SCOPE_CLASS]->speeds;
-	const motley_guess_t *guess = &forecast->guess;
 	motley_slots_t priors = motley_forecast_priors(lineage);
 
 	*forecast = (motley_forecast_t){
@@ -134,18 +158,21 @@ void motley_forecast_init(motley_forecast_t *forecast,
 		.effects = motley_speeds_effects(speeds, &priors),
 	};
 	guess_size(forecast, job->time_limit);
-	forecast->level = (motley_level_t){
-		.mean = guess->mean +
-			motley_slots_dot(&speeds->usage, &forecast->effects),
-		.variance = MAX(guess->variance - guess->noise,
-				MIN_LEVEL_SHARE * guess->variance),
-		.mix = speeds->usage,
-	};
+	level_from_trend(forecast);
 	find_campaign(forecast, job);
 	if (forecast->campaign)
 		follow_campaign(forecast, estimator);
 	forecast->mix_covariance =
 		motley_speeds_covary(speeds, &forecast->level.mix);
+}
+
+void motley_forecast_leave_campaign(motley_forecast_t *forecast)
+{
+	forecast->campaign = NULL;
+	level_from_trend(forecast);
+	forecast->mix_covariance = motley_speeds_covary(
+		&forecast->lineage.at[MOTLEY_SCOPE_CLASS]->speeds,
+		&forecast->level.mix);
 }
 
 motley_normal_t motley_forecast_on(const motley_forecast_t *forecast,

@@ -40,6 +40,9 @@ void motley_forecast_init(motley_forecast_t *forecast,
 			  const motley_lineage_t *lineage,
 			  const motley_job_class_t *job);
 
+/* Go by the trends alone. */
+void motley_forecast_leave_campaign(motley_forecast_t *forecast);
+
 motley_normal_t motley_forecast_on(const motley_forecast_t *forecast,
 				   uint64_t type);
 

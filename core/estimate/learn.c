@@ -9,14 +9,18 @@
 #define MAX_SECONDS 1e9
 /* An error of more deviations is an outlier or, if it repeats, a change. */
 #define GROSS_ERROR 3.0F
+/* The first run on a further type is believed up to a factor of 100. */
+#define MAX_TRIAL_ERROR 4.6F
 /* The share of what is known of the speeds that a run, or a change, costs. */
 #define SPEED_FADING 0.001F
-#define CHANGE_FADING 0.3F
+#define CHANGE_FADING 0.7F
 #define USAGE_FADING 0.2F
 /* An unchallenged timeout suggests about 1.5 times the time it was given. */
 #define TIMEOUT_LOG_MARGIN 0.4F
 /* A run joins a campaign that foretells it at least this well. */
 #define JOINING_CARRY 0.8F
+/* A run this many deviations from an uncertain campaign starts its own. */
+#define MISFIT_ERROR 2.5F
 #define CLUSTER_MEMORY 500.0F
 #define GROUP_MEMORY 20.0F
 
@@ -78,33 +82,73 @@ static bool extend_timeout(lesson_t *lesson, const motley_job_class_t *job)
 
 		lesson->error =
 			MAX(lesson->error,
-			    (bound + TIMEOUT_LOG_MARGIN) / MAX(gain, 0.7F));
+			    (bound + TIMEOUT_LOG_MARGIN) / MAX(gain, 0.5F));
 		/* Nothing contradicts it, so it is no outlier. */
 		lesson->cell->surprise = 1;
 	}
 	return true;
 }
 
-/* Discount a gross error, unless the last run on this type made it too. */
+/* Learn how well the nearest campaign foretold the run; leave it if badly. */
+static void check_campaign(lesson_t *lesson, motley_estimator_t *estimator)
+{
+	motley_forecast_t *forecast = &lesson->forecast;
+	float log_seconds = lesson->expected.mean + lesson->error;
+
+	motley_carry_add(&estimator->carry[forecast->campaign_scope]
+					  [forecast->gap_class],
+			 forecast->departure,
+			 forecast->carry * forecast->departure + lesson->error);
+	if (forecast->carry >= 1 ||
+	    fabsf(lesson->error) < MISFIT_ERROR * sqrtf(total_variance(lesson)))
+		return;
+	motley_forecast_leave_campaign(forecast);
+	lesson->expected = motley_forecast_on(forecast, lesson->cell->type);
+	lesson->error = log_seconds - lesson->expected.mean;
+}
+
+static void accept_new_size(lesson_t *lesson, int8_t sign)
+{
+	motley_cells_t *cells = &lesson->own->cells;
+
+	lesson->forecast.level.variance += lesson->error * lesson->error;
+	lesson->expected.variance += lesson->error * lesson->error;
+	/* A type that has not changed with the rest will say so at once. */
+	for (uint32_t i = 0; i < cells->count; i++)
+		cells->at[i].surprise = (int8_t) -sign;
+}
+
+/*
+ * A gross error is an outlier the first time. Twice in a row, the jobs have
+ * changed size; twice on this type alone, the type has changed speed.
+ */
 static void weigh_surprise(lesson_t *lesson)
 {
-	float square = lesson->error * lesson->error;
-	float excess =
-		square / (GROSS_ERROR * GROSS_ERROR * total_variance(lesson));
+	motley_cells_t *cells = &lesson->own->cells;
+	float measured_here = lesson->forecast.level.mix.at[lesson->slot];
+	float excess = lesson->error * lesson->error /
+		       (GROSS_ERROR * GROSS_ERROR * total_variance(lesson));
 	int8_t sign = lesson->error > 0 ? 1 : -1;
+	bool again_here = sign == lesson->cell->surprise;
+	/* A trial that is not believed might never be repeated. */
+	bool trial = lesson->cell->runs == 1 && measured_here <= 0 &&
+		     fabsf(lesson->error) < MAX_TRIAL_ERROR;
 
-	if (excess <= 1) {
+	if (excess <= 1 || trial) {
 		sign = 0;
-	} else if (sign == lesson->cell->surprise) {
-		lesson->forecast.level.variance += square;
-		lesson->expected.variance += square;
+	} else if (sign == cells->surprise &&
+		   (!again_here || measured_here > 0.5F ||
+		    lesson->own->speeds.count == 1)) {
+		accept_new_size(lesson, sign);
+		sign = 0;
+	} else if (again_here) {
 		motley_speeds_forget(&lesson->own->speeds, CHANGE_FADING);
 	} else {
 		lesson->weight = 1 / (excess * excess);
 		lesson->noise = total_variance(lesson) / lesson->weight -
 				lesson->expected.variance;
 	}
-	lesson->cell->surprise = sign;
+	cells->surprise = lesson->cell->surprise = sign;
 }
 
 /* Tell the wider groups the class's effects, in place of its last report. */
@@ -184,15 +228,17 @@ static uint32_t store_level(const motley_estimator_t *estimator,
 	for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
 		const motley_carry_t *carry = estimator->carry[scopes[i]];
 		const motley_campaign_t *near;
+		bool own = scopes[i] == MOTLEY_SCOPE_CLASS;
 		int gap;
 
 		campaigns = &forecast->lineage.at[scopes[i]]->campaigns;
 		near = motley_campaigns_nearest(&gap, campaigns, job);
-		if (gap && motley_carry_share(&carry[gap], gap) < JOINING_CARRY)
+		if (gap &&
+		    (!forecast->campaign ||
+		     motley_carry_share(&carry[gap], gap, own) < JOINING_CARRY))
 			near = NULL;
-		motley_campaigns_store(
-			campaigns, near, job,
-			scopes[i] == MOTLEY_SCOPE_CLASS ? level : &plain);
+		motley_campaigns_store(campaigns, near, job,
+				       own ? level : &plain);
 	}
 	return campaigns->at[0].runs;
 }
@@ -251,14 +297,9 @@ static void learn_time(motley_estimator_t *estimator,
 	lesson.noise = forecast->guess.noise + 1 / (12 * seconds * seconds);
 	if (!completed && !extend_timeout(&lesson, job))
 		return;
+	if (completed && forecast->campaign)
+		check_campaign(&lesson, estimator);
 	weigh_surprise(&lesson);
-
-	if (forecast->campaign && completed)
-		motley_carry_add(&estimator->carry[forecast->campaign_scope]
-						  [forecast->gap_class],
-				 forecast->departure,
-				 forecast->carry * forecast->departure +
-					 lesson.error);
 	filter_run(&lesson);
 	update_trends(&lesson, store_level(estimator, forecast, job),
 		      completed);

@@ -22,3 +22,9 @@ libmotley_la_SOURCES += \
 	core/estimate/speeds.h \
 	core/estimate/trend.c \
 	core/estimate/trend.h
+
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/estimator tests/unit/job_class
+tests_unit_estimator_LDADD = $(UNIT_LIBS)
+tests_unit_job_class_LDADD = $(UNIT_LIBS)
+endif

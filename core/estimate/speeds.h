@@ -12,7 +12,7 @@
 #define MOTLEY_SLOTS 8
 
 /* The variance of a class's effect on a type before it has run there. */
-#define MOTLEY_SPEED_VARIANCE 0.16F
+#define MOTLEY_SPEED_VARIANCE 0.12F
 
 /* One number for each node type that the class has a slot for. */
 typedef struct {

@@ -2,8 +2,8 @@
 #include "core/estimate/trend.h"
 
 /* How much of a group's own evidence the wider group's guess is worth. */
-#define MEAN_PRIOR 1.5F
-#define SLOPE_PRIOR 4.0F
+#define MEAN_PRIOR 2.5F
+#define SLOPE_PRIOR 6.0F
 #define VARIANCE_PRIOR 6.0F
 #define NOISE_PRIOR 6.0F
 
