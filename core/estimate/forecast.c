@@ -122,8 +122,9 @@ static void follow_campaign(motley_forecast_t *forecast,
 			      motley_slots_dot(&known->mix, &forecast->effects);
 	level->variance += carry * carry * (known->variance - level->variance);
 	level->variance += DRIFT * forecast->guess.noise;
-	/* An unrelated program's size is no yardstick for a type's speed. */
-	if (forecast->campaign_scope != MOTLEY_SCOPE_USER)
+	/* Only a family that has run on several types can compare them. */
+	if (forecast->campaign_scope != MOTLEY_SCOPE_USER &&
+	    forecast->lineage.at[MOTLEY_SCOPE_FAMILY]->cells.count > 1)
 		motley_slots_blend(&level->mix, known->mix, carry);
 	level->mean = forecast->guess.mean + carry * forecast->departure +
 		      motley_slots_dot(&level->mix, &forecast->effects);

@@ -103,6 +103,9 @@ START_TEST(without_a_record_all_types_are_equal)
 	finish(5, A, 2);
 	EXPECT_NEAR(b_over_a(), 1, 1.0001);
 	ck_assert(on(B).doubt > 2 * on(A).doubt);
+	switch_to("ada", "fit-2", 60);
+	finish(5, A, 20);
+	EXPECT_NEAR(b_over_a(), 1, 1.0001);
 	switch_to("bob", "other", INFINITY);
 	ck_assert(on(A).seconds == on(B).seconds && isfinite(on(A).seconds));
 }
@@ -365,7 +368,7 @@ static double learn_nonsense(guint32 seed)
 		ck_assert(got.seconds > 0 && isfinite(got.seconds) &&
 			  got.doubt > 0 && got.doubt <= got.spread &&
 			  isfinite(got.spread));
-		digest += log(got.seconds) + got.spread;
+		digest += logf(got.seconds) + got.spread;
 	}
 	return digest;
 }
