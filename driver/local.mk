@@ -1,4 +1,8 @@
-motley_SOURCES += driver/main.c \
+motley_SOURCES += driver/main.c driver/explain.c \
 	driver/command.c driver/command.h \
 	driver/slurm_client.c driver/slurm_client.h \
 	driver/table.c driver/table.h
+
+if HAVE_SCDOC
+man_MANS += docs/man/motley.1 docs/man/motley-explain.1
+endif

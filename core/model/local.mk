@@ -1,1 +1,5 @@
-libmotley_la_SOURCES += core/model/node_type.c core/model/node_type.h
+libmotley_la_SOURCES += core/model/cluster.h \
+	core/model/snapshot.c core/model/snapshot.h \
+	core/model/node_set.c core/model/node_set.h \
+	core/model/node_type.c core/model/node_type.h \
+	core/model/request.c core/model/request.h

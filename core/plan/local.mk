@@ -1,0 +1,15 @@
+libmotley_la_SOURCES += core/plan/plan.c core/plan/plan.h \
+	core/plan/access.c core/plan/access.h \
+	core/plan/board.c core/plan/board.h \
+	core/plan/choice.c core/plan/choice.h \
+	core/plan/note.c core/plan/note.h \
+	core/plan/options.c core/plan/options.h \
+	core/plan/search.c core/plan/search.h \
+	core/plan/timeline.c core/plan/timeline.h \
+	core/plan/trials.c core/plan/trials.h
+
+EXTRA_DIST += tests/unit/scene.h
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/plan
+tests_unit_plan_LDADD = $(UNIT_LIBS)
+endif

@@ -1,0 +1,52 @@
+/* board.h - the timelines of all nodes, on which a plan is laid out. */
+#pragma once
+
+#include <glib.h>
+
+#include "core/model/snapshot.h"
+#include "core/plan/timeline.h"
+
+/*
+ * Who waits for a node. A job that may not delay them must fit before them by
+ * its time limit, not merely by its expected time.
+ */
+typedef struct {
+	uint32_t tier;
+	uint32_t priority;
+	bool against_all;
+} motley_guard_t;
+
+typedef struct {
+	motley_timeline_t line;
+	motley_guard_t guard;
+	double first_free; /* no CPU is free before this */
+} motley_lane_t;
+
+typedef struct {
+	const motley_snapshot_t *snapshot;
+	motley_lane_t *lanes; /* one for each node */
+	double *type_cpus;    /* for each type, like the next two */
+	double *type_work;    /* CPU-seconds running or planned */
+	uint32_t *type_open;  /* nodes with a CPU free now */
+} motley_board_t;
+
+/* Lay out the running jobs, until their expected ends, and the closures. */
+void motley_board_init(motley_board_t *board,
+		       const motley_snapshot_t *snapshot);
+void motley_board_clear(motley_board_t *board);
+
+/* guard counts only for a start that is still to come. */
+void motley_board_take(motley_board_t *board, const motley_share_t *share,
+		       double from, double until, motley_guard_t guard);
+
+/* How long a stretch job needs on the lane, if it is expected to take seconds.
+ */
+static inline double motley_lane_span(const motley_lane_t *lane,
+				      const motley_job_t *job, double seconds)
+{
+	const motley_guard_t *guard = &lane->guard;
+	bool firm = guard->against_all || guard->tier > job->tier ||
+		    guard->priority > 2 * (uint64_t) job->priority;
+
+	return firm ? job->time_limit : seconds;
+}

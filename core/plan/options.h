@@ -1,0 +1,29 @@
+/* options.h - the sets of nodes among which a job chooses. */
+#pragma once
+
+#include "core/plan/plan.h"
+#include "core/plan/search.h"
+
+/* One node type or, for a job on several nodes, a type and all faster ones. */
+typedef struct {
+	motley_query_t query;
+	uint32_t type; /* the slowest */
+	bool mixed;
+} motley_option_t;
+
+typedef struct {
+	const motley_snapshot_t *snapshot;
+	motley_option_t *list;
+	uint32_t count;
+	const motley_pool_t *
+		*pools; /* usable ones, of the fastest type first */
+	uint32_t *types;
+} motley_options_t;
+
+void motley_options_init(motley_options_t *options,
+			 const motley_snapshot_t *snapshot);
+void motley_options_clear(motley_options_t *options);
+
+/* Replace the list with job's options, and set the access of each prospect. */
+void motley_options_list(motley_options_t *options, const motley_job_t *job,
+			 motley_prospect_t *prospects);

@@ -1,0 +1,147 @@
+#include "core/plan/plan.h"
+
+#include <math.h>
+
+#include "core/compare.h"
+#include "core/plan/choice.h"
+
+struct motley_plan {
+	motley_slot_t *slots;
+	motley_prospect_t *prospects;
+	GArray *shares;
+	GArray *due;
+};
+
+static int compare_jobs(const void *left, const void *right, void *data)
+{
+	const motley_job_t *jobs = data;
+	const motley_job_t *a = &jobs[*(const uint32_t *) left];
+	const motley_job_t *b = &jobs[*(const uint32_t *) right];
+
+	MOTLEY_ORDER_BY(b->tier, a->tier);
+	MOTLEY_ORDER_BY(b->priority, a->priority);
+	MOTLEY_ORDER_BY(a->id, b->id);
+	return 0;
+}
+
+static uint32_t *order_queue(const motley_snapshot_t *snapshot)
+{
+	uint32_t *order = g_new(uint32_t, snapshot->job_count);
+
+	for (uint32_t j = 0; j < snapshot->job_count; j++)
+		order[j] = j;
+	g_qsort_with_data(order, (int) snapshot->job_count, sizeof(*order),
+			  compare_jobs, (void *) snapshot->jobs);
+	return order;
+}
+
+/* Slurm's backfill promises whole nodes, for the whole time limit. */
+static void honour_promise(motley_board_t *board, const motley_job_t *job)
+{
+	const motley_snapshot_t *snapshot = board->snapshot;
+	const motley_node_set_t *set = snapshot->node_sets[job->node_set];
+	double start = fmax(job->promised_start, snapshot->now);
+
+	for (uint32_t i = 0; i < set->node_count; i++) {
+		motley_share_t share = {
+			set->nodes[i],
+			snapshot->cluster->nodes[set->nodes[i]].capacity,
+		};
+
+		motley_board_take(board, &share, start, start + job->time_limit,
+				  (motley_guard_t){ .against_all = true });
+	}
+}
+
+static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
+		      const motley_config_t *config, uint32_t index)
+{
+	const motley_snapshot_t *snapshot = chooser->board->snapshot;
+	const motley_job_t *job = &snapshot->jobs[index];
+	uint32_t type_count = snapshot->cluster->type_count;
+	motley_prospect_t *prospects =
+		&plan->prospects[(size_t) index * type_count];
+	motley_slot_t *slot = &plan->slots[index];
+	motley_guard_t guard = {
+		job->tier,
+		job->priority,
+		snapshot->now - job->eligible >= config->overtake_time,
+	};
+
+	for (uint32_t t = 0; t < type_count; t++)
+		prospects[t] = (motley_prospect_t){ MOTLEY_CLOSED, INFINITY };
+	slot->prospects = prospects;
+	if (job->promised_start > 0) {
+		honour_promise(chooser->board, job);
+		return;
+	}
+	motley_chooser_place(chooser, job, guard, slot, prospects);
+	slot->share_count = chooser->shares->len;
+	g_array_append_vals(plan->shares, chooser->shares->data,
+			    slot->share_count);
+	if (motley_slot_is_due(slot))
+		g_array_append_val(plan->due, index);
+}
+
+/* The array of shares has stopped moving: point the slots into it. */
+static void link_shares(motley_plan_t *plan, const uint32_t *order,
+			uint32_t count)
+{
+	size_t first = 0;
+
+	for (uint32_t i = 0; i < count; i++) {
+		motley_slot_t *slot = &plan->slots[order[i]];
+
+		if (slot->share_count)
+			slot->shares = &g_array_index(plan->shares,
+						      motley_share_t, first);
+		first += slot->share_count;
+	}
+}
+
+motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
+				  const motley_config_t *config)
+{
+	motley_plan_t *plan = g_new(motley_plan_t, 1);
+	g_autofree uint32_t *order = order_queue(snapshot);
+	motley_board_t board;
+	motley_chooser_t chooser;
+
+	plan->slots = g_new0(motley_slot_t, snapshot->job_count);
+	plan->prospects =
+		g_new(motley_prospect_t, (size_t) snapshot->job_count *
+						 snapshot->cluster->type_count);
+	plan->shares = g_array_new(FALSE, FALSE, sizeof(motley_share_t));
+	plan->due = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	motley_board_init(&board, snapshot);
+	motley_chooser_init(&chooser, &board);
+	for (uint32_t i = 0; i < snapshot->job_count; i++)
+		place_job(plan, &chooser, config, order[i]);
+	link_shares(plan, order, snapshot->job_count);
+	motley_chooser_clear(&chooser);
+	motley_board_clear(&board);
+	return plan;
+}
+
+const motley_slot_t *motley_plan_slot(const motley_plan_t *plan, uint32_t job)
+{
+	return &plan->slots[job];
+}
+
+const uint32_t *motley_plan_due(const motley_plan_t *plan, uint32_t *count)
+{
+	*count = plan->due->len;
+	return (const void *) plan->due->data;
+}
+
+void motley_plan_destroy(motley_plan_t *plan)
+{
+	if (!plan)
+		return;
+	g_free(plan->slots);
+	g_free(plan->prospects);
+	g_array_unref(plan->shares);
+	g_array_unref(plan->due);
+	g_free(plan);
+}

@@ -1,0 +1,231 @@
+#include "core/plan/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/compare.h"
+
+typedef struct {
+	uint32_t node;
+	int32_t cpus;
+} offer_t;
+
+void motley_search_init(motley_search_t *search, const motley_board_t *board)
+{
+	*search = (motley_search_t){
+		.board = board,
+		.shares = g_array_new(FALSE, FALSE, sizeof(motley_share_t)),
+		.starts = g_new(double, board->snapshot->cluster->node_count),
+		.offers = g_array_new(FALSE, FALSE, sizeof(offer_t)),
+	};
+}
+
+void motley_search_clear(motley_search_t *search)
+{
+	g_array_unref(search->shares);
+	g_array_unref(search->offers);
+	g_free(search->starts);
+}
+
+/* Pools differ in size, and some jobs take all of whatever they get. */
+static motley_resources_t need_in(const motley_query_t *query,
+				  const motley_pool_t *pool)
+{
+	motley_resources_t need = query->shape.each;
+
+	if (query->job->request.whole_nodes)
+		return pool->kind->capacity;
+	if (query->job->request.all_memory)
+		need.memory = pool->kind->capacity.memory;
+	return need;
+}
+
+static double earliest_on(const motley_search_t *search,
+			  const motley_query_t *query, uint32_t node,
+			  motley_resources_t need, double from, double before)
+{
+	const motley_lane_t *lane = &search->board->lanes[node];
+
+	if (lane->first_free >= before)
+		return INFINITY;
+	return motley_timeline_earliest(
+		&lane->line, MAX(from, lane->first_free), before,
+		motley_lane_span(lane, query->job, query->seconds), need);
+}
+
+static bool is_full_now(const motley_search_t *search,
+			const motley_pool_t *pool)
+{
+	return !search->board->type_open[pool->kind->type];
+}
+
+/* Collect the first nodes that have room at when; false if too few do. */
+static bool collect_at(motley_search_t *search, const motley_query_t *query,
+		       double when)
+{
+	bool is_now = when <= search->board->snapshot->now;
+	double just_after = nextafter(when, INFINITY);
+
+	g_array_set_size(search->shares, 0);
+	for (uint32_t p = 0; p < query->pool_count; p++) {
+		const motley_pool_t *pool = query->pools[p];
+		motley_resources_t need = need_in(query, pool);
+
+		if (is_now && is_full_now(search, pool))
+			continue;
+		for (uint32_t i = 0; i < pool->count; i++) {
+			motley_share_t share = { pool->nodes[i], need };
+
+			search->visits++;
+			if (isinf(earliest_on(search, query, share.node, need,
+					      when, just_after)))
+				continue;
+			g_array_append_val(search->shares, share);
+			if (search->shares->len == query->shape.nodes)
+				return true;
+		}
+	}
+	return false;
+}
+
+static int compare_offers(const void *a, const void *b)
+{
+	MOTLEY_ORDER_BY(((const offer_t *) b)->cpus,
+			((const offer_t *) a)->cpus);
+	return 0;
+}
+
+static void list_offers(motley_search_t *search, const motley_query_t *query)
+{
+	double now = search->board->snapshot->now;
+
+	g_array_set_size(search->offers, 0);
+	for (uint32_t p = 0; p < query->pool_count; p++) {
+		const motley_pool_t *pool = query->pools[p];
+
+		if (is_full_now(search, pool))
+			continue;
+		search->visits += pool->count;
+		for (uint32_t i = 0; i < pool->count; i++) {
+			const motley_lane_t *lane =
+				&search->board->lanes[pool->nodes[i]];
+			double until = now + motley_lane_span(lane, query->job,
+							      query->seconds);
+			offer_t offer = {
+				pool->nodes[i],
+				motley_request_usable_cpus(
+					&query->job->request, pool->kind,
+					motley_timeline_free_until(&lane->line,
+								   until)),
+			};
+
+			if (offer.cpus > 0)
+				g_array_append_val(search->offers, offer);
+		}
+	}
+	g_array_sort(search->offers, compare_offers);
+}
+
+/* Spread the job's tasks over the CPUs that are free, as Slurm would. */
+static bool gather_now(motley_search_t *search, const motley_query_t *query)
+{
+	const motley_request_t *request = &query->job->request;
+	const motley_node_t *nodes = search->board->snapshot->cluster->nodes;
+	int64_t missing = request->cpus;
+
+	list_offers(search, query);
+	g_array_set_size(search->shares, 0);
+	for (guint i = 0; i < MIN(search->offers->len, request->max_nodes);
+	     i++) {
+		const offer_t *offer =
+			&g_array_index(search->offers, offer_t, i);
+		int64_t nodes_to_come =
+			MAX((int64_t) request->min_nodes - i - 1, 0);
+		int64_t cpus =
+			MIN(offer->cpus,
+			    missing - nodes_to_come * request->per_node.cpus);
+		motley_share_t share = {
+			offer->node,
+			motley_request_take(request, &nodes[offer->node],
+					    (int32_t) cpus, 0),
+		};
+
+		g_array_append_val(search->shares, share);
+		missing -= cpus;
+		if (missing <= 0 && !nodes_to_come)
+			return true;
+	}
+	return false;
+}
+
+bool motley_search_now(motley_search_t *search, const motley_query_t *query)
+{
+	return collect_at(search, query, search->board->snapshot->now) ||
+	       (motley_request_is_divisible(&query->job->request) &&
+		gather_now(search, query));
+}
+
+static double search_one_node(motley_search_t *search,
+			      const motley_query_t *query)
+{
+	double now = search->board->snapshot->now, best = INFINITY;
+
+	g_array_set_size(search->shares, 1);
+	for (uint32_t p = 0; p < query->pool_count; p++) {
+		const motley_pool_t *pool = query->pools[p];
+		motley_resources_t need = need_in(query, pool);
+
+		search->visits += pool->count;
+		for (uint32_t i = 0; i < pool->count; i++) {
+			double start = earliest_on(
+				search, query, pool->nodes[i], need, now, best);
+
+			if (start >= best)
+				continue;
+			best = start;
+			g_array_index(search->shares, motley_share_t, 0) =
+				(motley_share_t){ pool->nodes[i], need };
+		}
+	}
+	return best;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	MOTLEY_ORDER_BY(*(const double *) a, *(const double *) b);
+	return 0;
+}
+
+/* No start between from and the result has enough nodes. */
+static double next_chance(motley_search_t *search, const motley_query_t *query,
+			  double from)
+{
+	uint32_t count = 0;
+
+	for (uint32_t p = 0; p < query->pool_count; p++) {
+		const motley_pool_t *pool = query->pools[p];
+		motley_resources_t need = need_in(query, pool);
+
+		for (uint32_t i = 0; i < pool->count; i++)
+			search->starts[count++] =
+				earliest_on(search, query, pool->nodes[i], need,
+					    from, INFINITY);
+	}
+	if (count < query->shape.nodes)
+		return INFINITY;
+	search->visits += (uint64_t) count * g_bit_storage(count);
+	qsort(search->starts, count, sizeof(double), compare_times);
+	return search->starts[query->shape.nodes - 1];
+}
+
+double motley_search_later(motley_search_t *search, const motley_query_t *query)
+{
+	double start = search->board->snapshot->now;
+
+	if (query->shape.nodes == 1)
+		return search_one_node(search, query);
+	do
+		start = next_chance(search, query, start);
+	while (isfinite(start) && !collect_at(search, query, start));
+	return start;
+}

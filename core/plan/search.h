@@ -1,0 +1,31 @@
+/* search.h - find room on the board for one job. */
+#pragma once
+
+#include "core/plan/board.h"
+
+typedef struct {
+	const motley_board_t *board;
+	uint64_t visits; /* nodes looked at so far: the measure of effort */
+	GArray *shares;	 /* of motley_share_t: the last place found */
+	double *starts;	 /* scratch, like offers */
+	GArray *offers;
+} motley_search_t;
+
+/* A job on some of its pools, which are listed in order of preference. */
+typedef struct {
+	const motley_job_t *job;
+	const motley_pool_t *const *pools;
+	uint32_t pool_count;
+	motley_shape_t shape; /* fits a node of each of the pools */
+	double seconds;
+} motley_query_t;
+
+void motley_search_init(motley_search_t *search, const motley_board_t *board);
+void motley_search_clear(motley_search_t *search);
+
+/* Whether the job can start at once. If so, search->shares says where. */
+bool motley_search_now(motley_search_t *search, const motley_query_t *query);
+
+/* Its earliest start, or INFINITY. If finite, search->shares says where. */
+double motley_search_later(motley_search_t *search,
+			   const motley_query_t *query);

@@ -1,0 +1,37 @@
+motley-explain(1)
+
+# NAME
+
+motley-explain - show why a job runs where it does, or why it waits
+
+# SYNOPSIS
+
+*motley explain* [*--format* table|csv|json] _JOB_
+
+# DESCRIPTION
+
+Prints motley's decision for a job, an array task such as 1234_5, or every task
+of an array, followed by up to six node types that were open to it:
+
+*expected*
+	The job's median run time on that type.
+
+*runs*
+	How often this program has run there. With none, the time is borrowed
+	from other records.
+
+*wait*, *done_in*
+	Time until it could start and end there: from now for a waiting job, and
+	from the decision for one that has started.
+
+In CSV and JSON, times are seconds, and *why* is one of *best*, *trial*,
+*faster* (it waits although a node is free), *busy*, *blocked* (by a hold, a
+dependency or a limit) and *slurm* (motley did not place it).
+
+The decision travels in the job's SystemComment and is read with *squeue*(1).
+It is therefore visible to exactly those who may see the job, for as long as
+Slurm remembers it. A SystemComment that something else wrote is kept.
+
+# SEE ALSO
+
+*motley*(1), *motley-status*(1)

@@ -1,0 +1,154 @@
+#include "plugin/sched/archive.h"
+
+#include "plugin/compat/compat.h"
+
+#include "core/site/history.h"
+
+#define MOST_UNSAVED_RUNS 20000
+#define RETRY_MICROSECONDS (10 * G_TIME_SPAN_SECOND)
+
+struct archive {
+	char *path;
+	unsigned max_runs;
+	motley_history_t *history;
+	bool failing;
+	GAsyncQueue *incoming; /* of runs; the archive itself means "stop" */
+	GThread *thread;
+};
+
+motley_run_t *run_create(motley_job_class_t job_class, const char *type,
+			 const char *nodes)
+{
+	motley_run_t *run = g_new0(motley_run_t, 1);
+
+	run->job_class = job_class;
+	run->type = g_strdup(type);
+	run->nodes = g_strdup(nodes);
+	return run;
+}
+
+void run_destroy(void *data)
+{
+	motley_run_t *run = data;
+
+	motley_job_class_clear(&run->job_class);
+	g_free((char *) run->type);
+	g_free((char *) run->nodes);
+	g_free(run);
+}
+
+/* Log a failure once, not at every try. The next try opens the file anew. */
+static bool succeeded(archive_t *archive, motley_status_t status,
+		      const motley_error_t *err)
+{
+	if (status == MOTLEY_OK)
+		return true;
+	if (!archive->failing)
+		error("motley: %s; jobs still run, but what is learned is not saved",
+		      err->text);
+	archive->failing = true;
+	g_clear_pointer(&archive->history, motley_history_close);
+	return false;
+}
+
+static bool open_history(archive_t *archive)
+{
+	motley_error_t err = { "" };
+	motley_status_t status;
+
+	if (archive->history)
+		return true;
+	status = motley_history_open(&archive->history, archive->path,
+				     archive->max_runs, &err);
+	if (status == MOTLEY_OK && *err.text)
+		error("motley: %s", err.text);
+	return succeeded(archive, status, &err);
+}
+
+static void save(archive_t *archive, GPtrArray *unsaved)
+{
+	g_autofree motley_run_t *runs = NULL;
+	motley_error_t err;
+
+	if (!unsaved->len || !open_history(archive))
+		return;
+	runs = g_new(motley_run_t, unsaved->len);
+	for (guint i = 0; i < unsaved->len; i++)
+		runs[i] = *(motley_run_t *) unsaved->pdata[i];
+	if (!succeeded(archive,
+		       motley_history_append(archive->history, runs,
+					     unsaved->len, &err),
+		       &err))
+		return;
+	if (archive->failing)
+		info("motley: saving the history again");
+	archive->failing = false;
+	g_ptr_array_set_size(unsaved, 0);
+}
+
+static void *write_runs(void *data)
+{
+	archive_t *archive = data;
+	g_autoptr(GPtrArray) unsaved =
+		g_ptr_array_new_with_free_func(run_destroy);
+	gint64 next_try = 0;
+	void *item = NULL;
+
+	while (item != archive) {
+		item = g_async_queue_timeout_pop(archive->incoming,
+						 RETRY_MICROSECONDS);
+		for (; item && item != archive;
+		     item = g_async_queue_try_pop(archive->incoming))
+			g_ptr_array_add(unsaved, item);
+		if (item || g_get_monotonic_time() >= next_try) {
+			save(archive, unsaved);
+			if (unsaved->len)
+				next_try = g_get_monotonic_time() +
+					   RETRY_MICROSECONDS;
+		}
+		if (unsaved->len > MOST_UNSAVED_RUNS)
+			g_ptr_array_remove_range(
+				unsaved, 0, unsaved->len - MOST_UNSAVED_RUNS);
+	}
+	return NULL;
+}
+
+static void learn(const motley_run_t *run, void *estimator)
+{
+	motley_estimator_learn(estimator, run);
+}
+
+archive_t *archive_open(const char *path, unsigned max_runs,
+			motley_estimator_t *estimator)
+{
+	archive_t *archive = g_new0(archive_t, 1);
+	motley_error_t err;
+
+	archive->path = g_strdup(path);
+	archive->max_runs = max_runs;
+	archive->incoming = g_async_queue_new();
+	if (open_history(archive))
+		succeeded(archive,
+			  motley_history_read(archive->history, learn,
+					      estimator, &err),
+			  &err);
+	archive->thread = g_thread_new("motley-history", write_runs, archive);
+	return archive;
+}
+
+void archive_add(archive_t *archive, motley_run_t *run)
+{
+	g_async_queue_push(archive->incoming, run);
+}
+
+void archive_close(archive_t *archive)
+{
+	if (!archive)
+		return;
+	g_async_queue_push(archive->incoming, archive);
+	g_thread_join(archive->thread);
+	g_async_queue_unref(archive->incoming);
+	motley_history_close(archive->history);
+	g_free(archive->path);
+	g_free(archive);
+}

@@ -1,0 +1,25 @@
+/* archive.h - keep runs in the history, on a thread that may wait for the disk.
+ */
+#pragma once
+
+#include "core/estimate/estimator.h"
+
+typedef struct archive archive_t;
+
+/*
+ * Teach estimator all that the history at path holds. A history that cannot
+ * be used costs one log line; runs are then kept for when it can.
+ */
+archive_t *archive_open(const char *path, unsigned max_runs,
+			motley_estimator_t *estimator);
+
+/* Takes over run, which came from run_create(). Never waits. */
+void archive_add(archive_t *archive, motley_run_t *run);
+
+/* Writes what is left. Accepts NULL. */
+void archive_close(archive_t *archive);
+
+/* A run that owns its strings. It takes over those of job_class. */
+motley_run_t *run_create(motley_job_class_t job_class, const char *type,
+			 const char *nodes);
+void run_destroy(void *run);

@@ -1,0 +1,282 @@
+#include "plugin/sched/capture.h"
+
+#include <math.h>
+
+#include "plugin/sched/job_record.h"
+#include "plugin/sched/loops.h"
+
+/* Tasks of one array that a plan sees; the next plan takes the next ones. */
+#define MOST_ARRAY_TASKS 1000
+
+/* How long a node usually takes to clear up after a job. */
+#define CLEARING_SECONDS 0.1
+
+static void close_nodes(capture_t *capture, bitstr_t *nodes, double from,
+			double until)
+{
+	FOR_EACH_NODE (n, nodes) {
+		motley_closure_t closure = { n,
+					     fmax(from, capture->snapshot.now),
+					     until };
+
+		if (closure.until > closure.from)
+			g_array_append_val(capture->closures, closure);
+	}
+}
+
+static void add_reservations(capture_t *capture)
+{
+	FOR_EACH_IN (slurmctld_resv_t, reservation, resv_list) {
+		double from = (double) reservation->start_time_first;
+		double until = (double) reservation->end_time;
+
+		if (!reservation->node_bitmap ||
+		    !(reservation->ctld_flags & RESV_CTLD_FULL_NODE))
+			continue;
+		if (reservation->flags & RESERVE_FLAG_TIME_FLOAT) {
+			from = capture->snapshot.now +
+			       (double) reservation->start_time;
+			until = INFINITY;
+		}
+		close_nodes(capture, reservation->node_bitmap, from, until);
+	}
+}
+
+/* The longer a node has been clearing up, the longer it is expected to. */
+static void add_completing(capture_t *capture, const job_record_t *job)
+{
+	double now = capture->snapshot.now;
+	double overdue = now - (double) job->end_time - 2;
+
+	if (!job->node_bitmap_cg)
+		return;
+	capture->nodes_clearing |= overdue < 0;
+	close_nodes(capture, job->node_bitmap_cg, now,
+		    now + fmax(CLEARING_SECONDS, overdue));
+}
+
+static int32_t allocated_gpus(const job_record_t *job, uint32_t offset)
+{
+	uint64_t count = 0;
+
+	FOR_EACH_IN (gres_state_t, gres, job->gres_list_alloc) {
+		const gres_job_state_t *state = gres->gres_data;
+
+		if (gres_is_gpu(gres) && state->gres_cnt_node_alloc &&
+		    offset < state->node_cnt)
+			count += state->gres_cnt_node_alloc[offset];
+	}
+	return (int32_t) MIN(count, UINT16_MAX);
+}
+
+/* offset counts the job's own nodes. */
+static motley_resources_t allocated(const job_record_t *job, uint32_t offset,
+				    const motley_node_t *node, int threads)
+{
+	job_resources_t *held = job->job_resrcs;
+	motley_resources_t resources = { .gpus = allocated_gpus(job, offset) };
+
+	if (job->details->whole_node || !held->core_bitmap)
+		return node->capacity;
+	resources.cpus = count_job_resources_node(held, offset) * threads;
+	if (held->memory_allocated &&
+	    (slurm_conf.select_type_param & CR_MEMORY))
+		resources.memory =
+			(int32_t) MIN(held->memory_allocated[offset],
+				      (uint64_t) node->capacity.memory);
+	return resources;
+}
+
+static void add_running(capture_t *capture, const job_record_t *job,
+			entry_t *entry)
+{
+	const motley_cluster_t *cluster = capture->snapshot.cluster;
+	motley_running_t running = {
+		.elapsed = capture->snapshot.now -
+			   (double) (job->start_time + job->tot_sus_time),
+		.time_limit = job_limit_seconds(job),
+	};
+	uint32_t offset = 0;
+
+	if (!job->job_resrcs || !job->job_resrcs->node_bitmap ||
+	    !job->node_bitmap)
+		return;
+	FOR_EACH_NODE (n, job->job_resrcs->node_bitmap) {
+		const node_record_t *node = node_record_table_ptr[n];
+
+		if (node && offset < job->job_resrcs->nhosts &&
+		    bit_test(job->node_bitmap, n)) {
+			motley_share_t share = {
+				n, allocated(job, offset, &cluster->nodes[n],
+					     MAX(node->tpc, 1))
+			};
+
+			g_array_append_val(capture->shares, share);
+			running.share_count++;
+		}
+		offset++;
+	}
+	g_array_append_val(capture->running, running);
+	g_ptr_array_add(capture->running_entries, entry);
+}
+
+static void add_waiting(capture_t *capture, job_record_t *record,
+			entry_t *entry)
+{
+	time_t now = (time_t) capture->snapshot.now;
+	const job_details_t *details = record->details;
+	motley_job_t job = {
+		.id = record->job_id,
+		.tier = record->part_ptr->priority_tier,
+		.priority = record->priority,
+		.eligible =
+			(double) MAX(details->submit_time, details->begin_time),
+		.time_limit = job_limit_seconds(record),
+	};
+	uint32_t copies = 1;
+	int node_set = -1;
+
+	if (job_is_plannable(record) && entry->left_until <= now)
+		node_set = allowed_for_job(&capture->allowed, record);
+	if (node_set >= 0) {
+		uint32_t tasks =
+			MIN(job_waiting_tasks(record), MOST_ARRAY_TASKS);
+
+		job.request = job_request(record);
+		job.blocked =
+			!tasks || !(entry->asked || job_is_ready(record, now));
+		copies = job.blocked ? 1 : tasks;
+		capture->ready_jobs += !job.blocked;
+	} else if (record->sched_nodes && record->start_time &&
+		   record->priority) {
+		node_set = allowed_for_promise(&capture->allowed, record);
+		job.promised_start = (double) record->start_time;
+	}
+	entry->asked = false;
+	if (node_set < 0) {
+		entry->planned = true;
+		entry->why = MOTLEY_WHY_UNPLANNED;
+		return;
+	}
+	job.node_set = node_set;
+	while (copies--) {
+		g_array_append_val(capture->jobs, job);
+		g_ptr_array_add(capture->job_entries, entry);
+	}
+}
+
+void capture_take(capture_t *capture, const inventory_t *inventory,
+		  ledger_t *ledger, double now)
+{
+	*capture = (capture_t){
+		.snapshot = { .now = now, .cluster = &inventory->cluster },
+		.jobs = g_array_new(FALSE, FALSE, sizeof(motley_job_t)),
+		.job_entries = g_ptr_array_new(),
+		.running = g_array_new(FALSE, FALSE, sizeof(motley_running_t)),
+		.running_entries = g_ptr_array_new(),
+		.shares = g_array_new(FALSE, FALSE, sizeof(motley_share_t)),
+		.closures = g_array_new(FALSE, FALSE, sizeof(motley_closure_t)),
+	};
+	allowed_init(&capture->allowed, &inventory->cluster);
+	add_reservations(capture);
+	FOR_EACH_IN (job_record_t, job, job_list) {
+		entry_t *entry;
+
+		if (!job->details || IS_JOB_COMPLETED(job))
+			continue;
+		entry = ledger_visit(ledger, job);
+		if (IS_JOB_COMPLETING(job))
+			add_completing(capture, job);
+		if (IS_JOB_RUNNING(job))
+			add_running(capture, job, entry);
+		else if (IS_JOB_PENDING(job) && job->part_ptr)
+			add_waiting(capture, job, entry);
+	}
+	ledger_sweep(ledger);
+}
+
+static void estimate_running(capture_t *capture,
+			     const motley_estimator_t *estimator)
+{
+	const motley_cluster_t *cluster = capture->snapshot.cluster;
+	g_autofree motley_estimate_t *etc =
+		g_new(motley_estimate_t, cluster->type_count);
+	const motley_share_t *shares = (const void *) capture->shares->data;
+
+	for (guint j = 0; j < capture->running->len; j++) {
+		motley_running_t *job =
+			&g_array_index(capture->running, motley_running_t, j);
+		const entry_t *entry = capture->running_entries->pdata[j];
+
+		job->shares = shares;
+		shares += job->share_count;
+		motley_estimator_predict(etc, estimator, &entry->job_class,
+					 cluster->type_keys,
+					 cluster->type_count);
+		motley_running_describe(job, &entry->job_class, etc, cluster);
+	}
+}
+
+static void estimate_waiting(capture_t *capture,
+			     const motley_estimator_t *estimator)
+{
+	const motley_cluster_t *cluster = capture->snapshot.cluster;
+	motley_job_t *jobs = (void *) capture->jobs->data;
+
+	capture->etc = g_new(motley_estimate_t,
+			     (size_t) capture->jobs->len * cluster->type_count);
+	for (guint j = 0; j < capture->jobs->len; j++) {
+		const entry_t *entry = capture->job_entries->pdata[j];
+		motley_estimate_t *etc =
+			&capture->etc[(size_t) j * cluster->type_count];
+
+		if (j && jobs[j].id == jobs[j - 1].id) {
+			jobs[j] = jobs[j - 1];
+			continue;
+		}
+		motley_estimator_predict(etc, estimator, &entry->job_class,
+					 cluster->type_keys,
+					 cluster->type_count);
+		jobs[j].etc = etc;
+		jobs[j].program = motley_program_id(&entry->job_class);
+	}
+}
+
+void capture_complete(capture_t *capture, const motley_estimator_t *estimator)
+{
+	motley_snapshot_t *snapshot = &capture->snapshot;
+
+	capture->node_sets = allowed_make_sets(&capture->allowed);
+	estimate_running(capture, estimator);
+	estimate_waiting(capture, estimator);
+	snapshot->node_sets = (const void *) capture->node_sets->pdata;
+	snapshot->node_set_count = capture->node_sets->len;
+	snapshot->jobs = (const void *) capture->jobs->data;
+	snapshot->job_count = capture->jobs->len;
+	snapshot->running = (const void *) capture->running->data;
+	snapshot->running_count = capture->running->len;
+	snapshot->closures = (const void *) capture->closures->data;
+	snapshot->closure_count = capture->closures->len;
+}
+
+bool capture_speaks_for_record(const capture_t *capture,
+			       const motley_plan_t *plan, uint32_t index)
+{
+	const motley_job_t *jobs = capture->snapshot.jobs;
+
+	return !index || jobs[index].id != jobs[index - 1].id ||
+	       motley_slot_is_due(motley_plan_slot(plan, index - 1));
+}
+
+void capture_clear(capture_t *capture)
+{
+	g_array_unref(capture->jobs);
+	g_ptr_array_unref(capture->job_entries);
+	g_array_unref(capture->running);
+	g_ptr_array_unref(capture->running_entries);
+	g_array_unref(capture->shares);
+	g_array_unref(capture->closures);
+	allowed_clear(&capture->allowed);
+	g_clear_pointer(&capture->node_sets, g_ptr_array_unref);
+	g_free(capture->etc);
+}

@@ -1,0 +1,145 @@
+#include "plugin/sched/cycle.h"
+
+#include "plugin/sched/job_record.h"
+#include "plugin/sched/notes.h"
+#include "plugin/sched/start.h"
+
+/* The write lock is given up after this; the next cycle starts the rest. */
+#define MOST_STARTING_MICROSECONDS 50000
+
+/* A job whose planned start Slurm keeps refusing is Slurm's for a while. */
+#define MOST_REFUSALS 3
+#define LEFT_SECONDS 30
+
+typedef struct {
+	state_t *state;
+	capture_t capture;
+	motley_plan_t *plan;
+	GPtrArray *notes;
+	bool handed_over; /* a job has passed from the plan to Slurm */
+} cycle_t;
+
+static job_record_t *waiting_record(const cycle_t *cycle, uint32_t index)
+{
+	job_record_t *job =
+		find_job_record(cycle->capture.snapshot.jobs[index].id);
+
+	return job && IS_JOB_PENDING(job) ? job : NULL;
+}
+
+static void write_note(cycle_t *cycle, job_record_t *job, uint32_t index)
+{
+	if (job && cycle->notes->pdata[index])
+		set_note(job, g_steal_pointer(&cycle->notes->pdata[index]));
+}
+
+static void count_refusal(cycle_t *cycle, job_record_t *job, entry_t *entry)
+{
+	time_t now = time(NULL);
+
+	if (++entry->refusals < MOST_REFUSALS)
+		return;
+	debug("motley: Slurm refuses the planned start of %pJ, and places it alone",
+	      job);
+	entry->refusals = 0;
+	entry->left_until = now + LEFT_SECONDS;
+	entry->why = MOTLEY_WHY_UNPLANNED;
+	cycle->handed_over = true;
+}
+
+static void start_due_jobs(cycle_t *cycle)
+{
+	gint64 end = g_get_monotonic_time() + MOST_STARTING_MICROSECONDS;
+	uint32_t count, refused_id = 0;
+	const uint32_t *due = motley_plan_due(cycle->plan, &count);
+
+	for (uint32_t i = 0; i < count && g_get_monotonic_time() < end; i++) {
+		job_record_t *job = waiting_record(cycle, due[i]);
+		entry_t *entry = cycle->capture.job_entries->pdata[due[i]];
+
+		if (!job || job->job_id == refused_id)
+			continue;
+		write_note(cycle, job, due[i]);
+		if (start_job(cycle->state, job,
+			      motley_plan_slot(cycle->plan, due[i]))) {
+			entry->refusals = 0;
+			continue;
+		}
+		refused_id = job->job_id;
+		/* With a reason of Slurm's, the next plan leaves it out anyway.
+		 */
+		if (job_is_ready(job, time(NULL)))
+			count_refusal(cycle, job, entry);
+	}
+	if (!count)
+		return;
+	schedule_node_save();
+	schedule_job_save();
+	alarm_ring(cycle->state->alarm, ALARM_WORK);
+}
+
+static void publish_verdicts(cycle_t *cycle)
+{
+	for (uint32_t j = 0; j < cycle->capture.snapshot.job_count; j++) {
+		const motley_slot_t *slot = motley_plan_slot(cycle->plan, j);
+		entry_t *entry = cycle->capture.job_entries->pdata[j];
+
+		if (!capture_speaks_for_record(&cycle->capture, cycle->plan, j))
+			continue;
+		cycle->handed_over |=
+			slot->why == MOTLEY_WHY_UNPLANNED &&
+			(!entry->planned || entry->why != slot->why);
+		entry->planned = true;
+		entry->why = slot->why;
+		entry->type = slot->type;
+		entry->mixed = slot->mixed;
+		entry->start = (time_t) slot->start;
+	}
+}
+
+static void act(cycle_t *cycle)
+{
+	const motley_snapshot_t *snapshot = &cycle->capture.snapshot;
+
+	if (!compat_controller_is_up() ||
+	    snapshot->cluster->node_count != (uint32_t) node_record_count)
+		return;
+	publish_verdicts(cycle);
+	start_due_jobs(cycle);
+	for (uint32_t j = 0; j < snapshot->job_count; j++)
+		if (cycle->notes->pdata[j])
+			write_note(cycle, waiting_record(cycle, j), j);
+}
+
+cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
+{
+	cycle_t cycle = { .state = state };
+	cycle_result_t result;
+
+	lock_slurmctld(COMPAT_LOCKS(READ_LOCK));
+	inventory_update(&state->inventory, config);
+	capture_take(&cycle.capture, &state->inventory, &state->ledger,
+		     (double) g_get_real_time() / G_USEC_PER_SEC);
+	unlock_slurmctld(COMPAT_LOCKS(READ_LOCK));
+
+	if (cycle.capture.jobs->len && state->inventory.cluster.type_count) {
+		capture_complete(&cycle.capture, state->estimator);
+		cycle.plan =
+			motley_plan_create(&cycle.capture.snapshot, config);
+		cycle.notes = notes_prepare(&cycle.capture, cycle.plan,
+					    &state->inventory);
+
+		lock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+		act(&cycle);
+		unlock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+		if (cycle.handed_over)
+			schedule(false);
+		g_ptr_array_unref(cycle.notes);
+		motley_plan_destroy(cycle.plan);
+	}
+	result.jobs_wait = cycle.capture.jobs->len > 0;
+	result.nodes_clearing =
+		cycle.capture.ready_jobs && cycle.capture.nodes_clearing;
+	capture_clear(&cycle.capture);
+	return result;
+}

@@ -1,0 +1,12 @@
+/* cycle.h - one round of the planner: look, plan, act. */
+#pragma once
+
+#include "plugin/sched/state.h"
+
+typedef struct {
+	bool jobs_wait;	     /* so the plan changes as time passes */
+	bool nodes_clearing; /* Slurm does not tell us when they are free */
+} cycle_result_t;
+
+/* Takes Slurm's locks as it needs them. */
+cycle_result_t cycle_run(state_t *state, const motley_config_t *config);

@@ -1,0 +1,194 @@
+#include "plugin/sched/gate.h"
+
+#include <math.h>
+
+#include "core/plan/access.h"
+#include "core/plan/note.h"
+#include "plugin/sched/allowed.h"
+#include "plugin/sched/job_record.h"
+#include "plugin/sched/loops.h"
+#include "plugin/sched/notes.h"
+#include "plugin/sched/state.h"
+
+/* A planner that has been silent this long holds no job back. */
+#define STALE_SECONDS 30
+
+/* Ask Slurm about some of the candidates. A failure leaves test as it was. */
+static int try_within(const job_test_t *test, bitstr_t *wanted,
+		      bool may_preempt)
+{
+	uint64_t memory = test->job->details->pn_min_memory;
+	job_test_t narrowed = *test;
+	int status = ESLURM_NODES_BUSY;
+
+	narrowed.nodes = bit_copy(test->nodes);
+	bit_and(narrowed.nodes, wanted);
+	if (!may_preempt)
+		narrowed.may_preempt = NULL;
+	if (bit_set_count(narrowed.nodes) >= (int) MAX(test->min_nodes, 1))
+		status = test->ask_slurm(&narrowed);
+	if (status == SLURM_SUCCESS)
+		bit_copybits(test->nodes, narrowed.nodes);
+	else
+		test->job->details->pn_min_memory = memory;
+	FREE_NULL_BITMAP(narrowed.nodes);
+	return status;
+}
+
+static bool can_preempt(const job_test_t *test)
+{
+	return test->may_preempt && list_count(test->may_preempt);
+}
+
+static void add_type(bitstr_t *nodes, const inventory_t *inventory,
+		     uint32_t type)
+{
+	for (uint32_t n = 0; n < inventory->cluster.node_count; n++)
+		if (inventory->nodes[n].type == type)
+			bit_set(nodes, n);
+}
+
+static bool predict(motley_estimate_t *etc, state_t *state,
+		    const job_record_t *job)
+{
+	const motley_cluster_t *cluster = &state->inventory.cluster;
+	motley_job_class_t job_class;
+
+	if (!g_rw_lock_reader_trylock(&state->estimator_lock))
+		return false;
+	job_class = job_classify(job);
+	motley_estimator_predict(etc, state->estimator, &job_class,
+				 cluster->type_keys, cluster->type_count);
+	g_rw_lock_reader_unlock(&state->estimator_lock);
+	motley_job_class_clear(&job_class);
+	return true;
+}
+
+static void open_types(motley_prospect_t *prospects,
+		       const inventory_t *inventory, const job_record_t *job)
+{
+	motley_request_t request = job_request(job);
+	bitstr_t *nodes = allowed_nodes(job);
+	motley_shape_t shape;
+
+	for (uint32_t t = 0; t < inventory->cluster.type_count; t++)
+		prospects[t] = (motley_prospect_t){ MOTLEY_CLOSED, INFINITY };
+	FOR_EACH_NODE (n, nodes) {
+		if (motley_request_shape(&shape, &request,
+					 &inventory->nodes[n]))
+			prospects[inventory->nodes[n].type].access =
+				MOTLEY_OPEN;
+	}
+	FREE_NULL_BITMAP(nodes);
+}
+
+/*
+ * Immediate mode: the fastest types that have room now, with no waiting for a
+ * better one. Equally fast types go to Slurm together, so its Weights decide.
+ */
+static int place_at_once(const job_test_t *test, state_t *state)
+{
+	const inventory_t *inventory = &state->inventory;
+	uint32_t type_count = inventory->cluster.type_count, count;
+	g_autofree motley_estimate_t *etc =
+		g_new(motley_estimate_t, type_count);
+	g_autofree motley_prospect_t *prospects =
+		g_new(motley_prospect_t, type_count);
+	g_autofree uint32_t *order = g_new(uint32_t, type_count);
+	motley_slot_t slot = { .why = MOTLEY_WHY_BEST, .prospects = prospects };
+	int status = ESLURM_NODES_BUSY;
+	bitstr_t *nodes;
+
+	if (!predict(etc, state, test->job))
+		return test->ask_slurm(test);
+	open_types(prospects, inventory, test->job);
+	count = motley_access_rank(order, prospects, etc, type_count,
+				   job_limit_seconds(test->job));
+	if (!count)
+		return test->ask_slurm(test);
+	nodes = bit_alloc(node_record_count);
+	for (uint32_t i = 0; i < count && status != SLURM_SUCCESS; i++) {
+		add_type(nodes, inventory, order[i]);
+		if (i + 1 == count ||
+		    etc[order[i + 1]].seconds > etc[order[i]].seconds)
+			status = try_within(test, nodes, i + 1 == count);
+	}
+	FREE_NULL_BITMAP(nodes);
+	if (status != SLURM_SUCCESS)
+		return status;
+	slot.type = inventory->nodes[MAX(bit_ffs(test->nodes), 0)].type;
+	prospects[slot.type].wait = 0;
+	set_note(test->job,
+		 motley_note_write(
+			 &slot, etc,
+			 (const char *const *) inventory->labels->pdata,
+			 type_count, (double) time(NULL)));
+	return status;
+}
+
+/* Let backfill, and so squeue --start, expect the job where the plan has it. */
+static int forecast(const job_test_t *test, const state_t *state,
+		    const entry_t *entry)
+{
+	bitstr_t *nodes = bit_alloc(node_record_count);
+	int status;
+
+	add_type(nodes, &state->inventory, entry->type);
+	if (entry->mixed)
+		bit_or(nodes, test->nodes);
+	status = try_within(test, nodes, true);
+	FREE_NULL_BITMAP(nodes);
+	if (status == SLURM_SUCCESS && test->job->start_time <= time(NULL))
+		test->job->start_time = MAX(entry->start, time(NULL));
+	return status;
+}
+
+static bool planner_is_alive(state_t *state)
+{
+	bool stalled = g_get_monotonic_time() - state->last_active >
+		       STALE_SECONDS * G_TIME_SPAN_SECOND;
+
+	if (stalled && !state->stalled)
+		error("motley: no plan for %d seconds; Slurm schedules alone until there is one",
+		      STALE_SECONDS);
+	state->stalled = stalled;
+	return !stalled;
+}
+
+static bool is_left_to_slurm(state_t *state, const job_record_t *job,
+			     const entry_t *entry)
+{
+	return !planner_is_alive(state) || !IS_JOB_PENDING(job) ||
+	       state->inventory.cluster.node_count !=
+		       (uint32_t) node_record_count ||
+	       (entry && entry->planned &&
+		entry->why == MOTLEY_WHY_UNPLANNED) ||
+	       !job_is_plannable(job);
+}
+
+int gate_test_job(const job_test_t *test, void *data)
+{
+	state_t *state = data;
+	job_record_t *job = test->job;
+	entry_t *entry = ledger_find(&state->ledger, job->job_id);
+	bool planned = entry && entry->planned;
+
+	if (job == state->starting && test->mode == SELECT_MODE_RUN_NOW)
+		return try_within(test, state->starting_nodes, false);
+	if (!state->starting && test->mode != SELECT_MODE_WILL_RUN)
+		alarm_ring(state->alarm, ALARM_WORK);
+	if (test->mode == SELECT_MODE_TEST_ONLY ||
+	    is_left_to_slurm(state, job, entry))
+		return test->ask_slurm(test);
+	if (test->mode == SELECT_MODE_WILL_RUN)
+		return planned && entry->why != MOTLEY_WHY_BLOCKED &&
+				       !can_preempt(test)
+			       ? forecast(test, state, entry)
+			       : test->ask_slurm(test);
+	/* srun --immediate fails if it is held for even a moment. */
+	if (can_preempt(test) || (!planned && !job->batch_flag))
+		return place_at_once(test, state);
+	if (entry)
+		entry->asked = true;
+	return ESLURM_NODES_BUSY;
+}

@@ -1,0 +1,191 @@
+#include "plugin/sched/inventory.h"
+
+#include "core/model/node_type.h"
+#include "plugin/sched/digest.h"
+#include "plugin/sched/loops.h"
+
+static const motley_type_override_t *override_at(const motley_config_t *config,
+						 guint index)
+{
+	return &g_array_index(config->type_overrides, motley_type_override_t,
+			      index);
+}
+
+bool inventory_accepts(const motley_config_t *config, const char *path,
+		       motley_error_t *err)
+{
+	for (guint i = 0; i < config->type_overrides->len; i++) {
+		const motley_type_override_t *line = override_at(config, i);
+		hostlist_t hosts = hostlist_create(line->nodes);
+
+		if (!hosts) {
+			motley_error_set(err, MOTLEY_INVALID,
+					 "%s:%d: '%s' is not a host list", path,
+					 line->line, line->nodes);
+			return false;
+		}
+		hostlist_destroy(hosts);
+	}
+	return true;
+}
+
+bool gres_is_gpu(const gres_state_t *gres)
+{
+	return !g_strcmp0(gres->gres_name, "gpu");
+}
+
+int32_t inventory_count_gpus(const node_record_t *node, uint32_t model)
+{
+	uint64_t count = 0;
+
+	FOR_EACH_IN (gres_state_t, gres, node->gres_list) {
+		const gres_node_state_t *state = gres->gres_data;
+
+		if (!gres_is_gpu(gres))
+			continue;
+		if (!model)
+			count += state->gres_cnt_avail;
+		for (int i = 0; model && i < state->type_cnt; i++)
+			if (state->type_id[i] == model)
+				count += state->type_cnt_avail[i];
+	}
+	return (int32_t) MIN(count, UINT16_MAX);
+}
+
+static uint64_t digest_nodes(void)
+{
+	uint64_t digest = digest_number(1, node_record_count);
+	const node_record_t *node;
+
+	for (int i = 0; (node = next_node(&i)); i++) {
+		digest = digest_text(digest, node->name);
+		digest = digest_text(digest, node->features);
+		digest = digest_text(digest, node->gres);
+		digest = digest_number(digest, node->config_ptr->cpus);
+		digest = digest_number(digest, node->config_ptr->cores);
+	}
+	return digest;
+}
+
+/* The configured figures, not the reported ones: a type outlasts a reboot. */
+static char *key_of(const node_record_t *node)
+{
+	const config_record_t *config = node->config_ptr;
+	motley_hardware_t hardware = {
+		.features = node->features,
+		.gres = config->gres,
+		.sockets = config->tot_sockets,
+		.cores_per_socket = config->cores,
+		.threads_per_core = config->threads,
+	};
+
+	return motley_type_key(&hardware);
+}
+
+/* Host name to type name; the last line that lists a host wins. */
+static GHashTable *list_overrides(const motley_config_t *config)
+{
+	GHashTable *names =
+		g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+
+	for (guint i = 0; i < config->type_overrides->len; i++) {
+		const motley_type_override_t *line = override_at(config, i);
+		hostlist_t hosts = hostlist_create(line->nodes);
+		char *host;
+
+		while ((host = hostlist_shift(hosts)))
+			g_hash_table_insert(names, host, line->name);
+		hostlist_destroy(hosts);
+	}
+	return names;
+}
+
+static void sort_into_types(inventory_t *inventory,
+			    const motley_config_t *config)
+{
+	g_autoptr(GHashTable) overrides = list_overrides(config);
+	GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+	const node_record_t *node;
+
+	inventory->keys = keys;
+	inventory->labels = g_ptr_array_new_with_free_func(g_free);
+	inventory->nodes = g_new0(motley_node_t, node_record_count);
+	for (int i = 0; (node = next_node(&i)); i++) {
+		const char *name = g_hash_table_lookup(overrides, node->name);
+		g_autofree char *key = name ? g_strdup(name) : key_of(node);
+		guint type = keys->len;
+
+		if (!g_ptr_array_find_with_equal_func(keys, key, g_str_equal,
+						      &type))
+			g_ptr_array_add(keys, g_steal_pointer(&key));
+		inventory->nodes[i].type = type;
+	}
+	inventory->cluster = (motley_cluster_t){
+		.nodes = inventory->nodes,
+		.node_count = keys->len ? node_record_count : 0,
+		.type_keys = (const char *const *) keys->pdata,
+		.type_count = keys->len,
+	};
+	for (guint t = 0; t < keys->len; t++) {
+		char *label = motley_type_label(inventory->cluster.type_keys,
+						keys->len, t);
+
+		/* These separate the parts of a note. */
+		g_ptr_array_add(inventory->labels,
+				g_strdelimit(label, " ,;\n", '_'));
+	}
+}
+
+static void measure(motley_node_t *out, const node_record_t *node)
+{
+	const config_record_t *config = node->config_ptr;
+	uint16_t selects = slurm_conf.select_type_param;
+	uint64_t memory = config->real_memory -
+			  MIN(node->mem_spec_limit, config->real_memory);
+	int units = selects & CR_SOCKET ? config->tot_sockets
+					: config->tot_sockets * config->cores;
+
+	out->weight = config->weight;
+	out->capacity = (motley_resources_t){
+		.cpus = node->cpus_efctv,
+		.gpus = inventory_count_gpus(node, 0),
+		.memory = (int32_t) MIN(memory, INT32_MAX / 16),
+	};
+	out->cpu_unit = MAX(config->cpus / MAX(units, 1), 1);
+	out->asleep = IS_NODE_POWERED_DOWN(node);
+}
+
+void inventory_update(inventory_t *inventory, const motley_config_t *config)
+{
+	uint64_t digest = digest_nodes();
+	const node_record_t *node;
+
+	if (!inventory->keys || digest != inventory->digest) {
+		inventory_clear(inventory);
+		sort_into_types(inventory, config);
+		inventory->digest = digest;
+	}
+	for (int i = 0; (node = next_node(&i)); i++)
+		measure(&inventory->nodes[i], node);
+}
+
+void inventory_clear(inventory_t *inventory)
+{
+	g_clear_pointer(&inventory->keys, g_ptr_array_unref);
+	g_clear_pointer(&inventory->labels, g_ptr_array_unref);
+	g_free(inventory->nodes);
+	*inventory = (inventory_t){ 0 };
+}
+
+int inventory_common_type(const inventory_t *inventory, bitstr_t *nodes)
+{
+	int type = -1;
+
+	FOR_EACH_NODE (n, nodes) {
+		if ((uint32_t) n >= inventory->cluster.node_count ||
+		    (type >= 0 && inventory->nodes[n].type != (uint32_t) type))
+			return -1;
+		type = (int) inventory->nodes[n].type;
+	}
+	return type;
+}

@@ -1,0 +1,31 @@
+/* inventory.h - Slurm's nodes, sorted into types. Indexes are Slurm's. */
+#pragma once
+
+#include "plugin/compat/compat.h"
+
+#include "core/model/cluster.h"
+#include "core/site/config.h"
+
+typedef struct {
+	motley_cluster_t cluster;
+	motley_node_t *nodes;
+	GPtrArray *keys;
+	GPtrArray *labels;
+	uint64_t digest;
+} inventory_t;
+
+/* Whether every NodeType line has a valid host list; if not, err says so. */
+bool inventory_accepts(const motley_config_t *config, const char *path,
+		       motley_error_t *err);
+
+/* Bring a zeroed or earlier inventory up to date, under the node read lock. */
+void inventory_update(inventory_t *inventory, const motley_config_t *config);
+void inventory_clear(inventory_t *inventory);
+
+/* The type of all these nodes, or -1 if they have several. */
+int inventory_common_type(const inventory_t *inventory, bitstr_t *nodes);
+
+/* The node's GPUs of one model, or of any if model is 0. */
+int32_t inventory_count_gpus(const node_record_t *node, uint32_t model);
+
+bool gres_is_gpu(const gres_state_t *gres);

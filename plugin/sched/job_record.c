@@ -1,0 +1,283 @@
+#include "plugin/sched/job_record.h"
+
+#include <math.h>
+
+#include "plugin/sched/digest.h"
+#include "plugin/sched/inventory.h"
+#include "plugin/sched/loops.h"
+
+/* Far above any real request, and safe to multiply. */
+#define MOST (INT32_MAX / 16)
+
+static int32_t bounded(uint64_t count)
+{
+	return (int32_t) MIN(count, MOST);
+}
+
+static bool has_plain_features(const job_details_t *details)
+{
+	FOR_EACH_IN (job_feature_t, feature, details->feature_list) {
+		if (feature->count || feature->paren || feature->changeable ||
+		    (feature->op_code != FEATURE_OP_AND &&
+		     feature->op_code != FEATURE_OP_OR &&
+		     feature->op_code != FEATURE_OP_END))
+			return false;
+	}
+	return !details->prefer;
+}
+
+static bool has_plain_gres(const job_record_t *job)
+{
+	int kinds = 0;
+
+	FOR_EACH_IN (gres_state_t, gres, job->gres_list_req) {
+		const gres_job_state_t *state = gres->gres_data;
+
+		if (!gres_is_gpu(gres) || state->gres_per_socket || kinds++)
+			return false;
+	}
+	return true;
+}
+
+static bool is_plain_partition(const part_record_t *partition)
+{
+	return partition->node_bitmap &&
+	       (partition->max_share & ~SHARED_FORCE) <= 1 &&
+	       partition->max_cpus_per_node == INFINITE &&
+	       !(partition->flags & PART_FLAG_EXCLUSIVE_USER);
+}
+
+static bool has_plain_partitions(const job_record_t *job)
+{
+	const job_details_t *details = job->details;
+	bool one_node = details->max_nodes == 1 ||
+			(details->min_nodes == 1 && details->num_tasks <= 1);
+
+	/* The plan sees one set of nodes, but a job stays in one partition. */
+	FOR_EACH_IN (part_record_t, partition, job->part_ptr_list) {
+		if (!one_node || !is_plain_partition(partition) ||
+		    partition->priority_tier != job->part_ptr->priority_tier)
+			return false;
+	}
+	return is_plain_partition(job->part_ptr);
+}
+
+static bool has_plain_layout(const job_record_t *job)
+{
+	const job_details_t *details = job->details;
+
+	if (details->req_node_bitmap &&
+	    (uint32_t) bit_set_count(details->req_node_bitmap) <
+		    details->min_nodes)
+		return false;
+	return details->min_nodes &&
+	       (!details->max_nodes ||
+		details->max_nodes == details->min_nodes) &&
+	       !details->contiguous && !job->req_switch &&
+	       !(job->bit_flags & SPREAD_JOB) &&
+	       details->whole_node <= WHOLE_NODE_REQUIRED &&
+	       !details->expanding_jobid;
+}
+
+bool job_is_plannable(const job_record_t *job)
+{
+	bool has_deadline = job->deadline && job->deadline != NO_VAL;
+
+	if (!job->details || !job->part_ptr || job->het_job_id ||
+	    job->fed_details || job->burst_buffer || job->reboot)
+		return false;
+	/* Backfill may shorten the limit of these two; motley never does. */
+	if (has_deadline || job->time_min)
+		return false;
+	if (job->resv_name || job->resv_list || get_magnetic_resv_count())
+		return false;
+	return has_plain_layout(job) && has_plain_partitions(job) &&
+	       has_plain_features(job->details) && has_plain_gres(job);
+}
+
+bool job_is_ready(job_record_t *job, time_t now)
+{
+	const job_details_t *details = job->details;
+
+	if (!job->priority || IS_JOB_COMPLETING(job) ||
+	    details->begin_time > now ||
+	    (details->depend_list && list_count(details->depend_list)))
+		return false;
+	switch (job->state_reason) {
+	case WAIT_NO_REASON:
+	case WAIT_PRIORITY:
+	case WAIT_RESOURCES:
+	case WAIT_NODE_NOT_AVAIL:
+	case WAIT_RESERVATION:
+	/* These are judged afresh here, since Slurm is slow to look again. */
+	case WAIT_TIME:
+	case WAIT_LICENSES:
+	case WAIT_ARRAY_TASK_LIMIT:
+	case WAIT_PART_DOWN:
+		return license_job_test(job, now, true) == SLURM_SUCCESS;
+	default:
+		return false;
+	}
+}
+
+double job_limit_seconds(const job_record_t *job)
+{
+	uint32_t minutes = job->time_limit;
+
+	if (minutes == NO_VAL && job->part_ptr)
+		minutes = job->part_ptr->default_time != NO_VAL
+				  ? job->part_ptr->default_time
+				  : job->part_ptr->max_time;
+	/* Backfill writes a year for "no limit". */
+	return !minutes || minutes >= YEAR_MINUTES ? INFINITY : 60.0 * minutes;
+}
+
+static const gres_job_state_t *gpu_request(const job_record_t *job)
+{
+	FOR_EACH_IN (gres_state_t, gres, job->gres_list_req) {
+		if (gres_is_gpu(gres))
+			return gres->gres_data;
+	}
+	return NULL;
+}
+
+uint32_t job_gpu_model(const job_record_t *job)
+{
+	const gres_job_state_t *gpus = gpu_request(job);
+
+	return gpus && gpus->type_name ? gpus->type_id : 0;
+}
+
+static void add_gpus(motley_request_t *request, const job_record_t *job)
+{
+	const gres_job_state_t *gpus = gpu_request(job);
+	uint64_t tasks = MAX(job->details->num_tasks, request->min_nodes);
+	uint64_t cpus_each, memory_each;
+
+	if (!gpus)
+		return;
+	request->gpus =
+		bounded(MAX(gpus->gres_per_job, gpus->gres_per_task * tasks));
+	request->per_node.gpus =
+		MAX(bounded(MAX(gpus->gres_per_node, gpus->gres_per_task)), 1);
+	cpus_each = gpus->cpus_per_gres ?: gpus->def_cpus_per_gres;
+	memory_each = gpus->mem_per_gres ?: gpus->def_mem_per_gres;
+	request->cpus = MAX(request->cpus, bounded(cpus_each * request->gpus));
+	request->per_node.cpus =
+		MAX(request->per_node.cpus,
+		    bounded(cpus_each * request->per_node.gpus));
+	if (memory_each && !(job->bit_flags & JOB_MEM_SET) &&
+	    (slurm_conf.select_type_param & CR_MEMORY)) {
+		request->all_memory = false;
+		request->memory_per_cpu = 0;
+		request->per_node.memory = bounded(
+			memory_each *
+			MAX(request->per_node.gpus,
+			    request->gpus / (int32_t) request->min_nodes));
+	}
+}
+
+static void add_memory(motley_request_t *request, const job_details_t *details)
+{
+	if (!(slurm_conf.select_type_param & CR_MEMORY))
+		return;
+	if (details->pn_min_memory & MEM_PER_CPU)
+		request->memory_per_cpu =
+			bounded(details->pn_min_memory & ~MEM_PER_CPU);
+	else
+		request->per_node.memory = bounded(details->pn_min_memory);
+	request->all_memory = !details->pn_min_memory;
+}
+
+motley_request_t job_request(const job_record_t *job)
+{
+	const job_details_t *details = job->details;
+	const multi_core_data_t *cores = details->mc_ptr;
+	motley_request_t request = {
+		.min_nodes = MAX(
+			MAX(details->min_nodes, job->part_ptr->min_nodes), 1),
+		.max_nodes = MIN(details->max_nodes ?: INFINITE,
+				 job->part_ptr->max_nodes),
+		.cpus = bounded(details->min_cpus),
+		.cpus_per_task = details->cpus_per_task,
+		.per_node.cpus = MAX(bounded(details->pn_min_cpus), 1),
+		.whole_nodes = details->whole_node == WHOLE_NODE_REQUIRED ||
+			       !job->part_ptr->max_share,
+		.whole_cores = cores && cores->threads_per_core == 1,
+	};
+
+	if (details->ntasks_per_node && details->ntasks_per_node != NO_VAL16)
+		request.min_nodes =
+			MAX(request.min_nodes,
+			    (details->num_tasks + details->ntasks_per_node -
+			     1) / details->ntasks_per_node);
+	add_memory(&request, details);
+	add_gpus(&request, job);
+	/* Every node needs a task; only GPUs can call for more nodes. */
+	if (!request.gpus)
+		request.max_nodes =
+			MIN(request.max_nodes,
+			    MAX(request.min_nodes, details->num_tasks));
+	return request;
+}
+
+uint32_t job_waiting_tasks(const job_record_t *job)
+{
+	const job_record_t *head =
+		job->array_job_id ? find_job_record(job->array_job_id) : NULL;
+	const job_array_struct_t *array = head ? head->array_recs : NULL;
+	uint32_t tasks = job == head && array ? MAX(array->task_cnt, 1) : 1;
+
+	if (!array || !array->max_run_tasks)
+		return tasks;
+	return MIN(tasks, array->max_run_tasks - MIN(array->tot_run_tasks,
+						     array->max_run_tasks));
+}
+
+/* The same before and after the start, which widens an exclusive job's GPUs. */
+static uint32_t requested_gpus(const job_record_t *job)
+{
+	const gres_job_state_t *gpus = gpu_request(job);
+
+	if (!job->tres_per_job && !job->tres_per_node && !job->tres_per_task &&
+	    !job->tres_per_socket)
+		return 0;
+	if (!gpus || job->details->whole_node == WHOLE_NODE_REQUIRED)
+		return gpus != NULL;
+	return bounded(MAX(gpus->gres_per_job,
+			   MAX(gpus->gres_per_node * job->details->min_nodes,
+			       gpus->gres_per_task * job->details->num_tasks)));
+}
+
+motley_job_class_t job_classify(const job_record_t *job)
+{
+	const job_details_t *details = job->details;
+	motley_job_meta_t meta = {
+		.user = uid_to_string_cached(job->user_id),
+		.name = job->name,
+		.comment = job->comment,
+		.command = details->argc ? details->argv[0] : NULL,
+		.submit_line = details->submit_line,
+		.array_id = job->array_job_id,
+		.nodes = details->min_nodes,
+		.cpus = details->orig_min_cpus,
+		.gpus = requested_gpus(job),
+		.time_limit = job_limit_seconds(job),
+		.submit = (double) details->submit_time,
+	};
+	motley_job_class_t job_class;
+
+	motley_job_class_init(&job_class, &meta);
+	return job_class;
+}
+
+uint64_t job_class_digest(const job_record_t *job)
+{
+	uint64_t digest = digest_text(job->user_id, job->name);
+
+	digest = digest_text(digest, job->comment);
+	digest = digest_number(digest, job->array_job_id);
+	digest = digest_number(digest, job->time_limit);
+	digest = digest_number(digest, job->details->min_nodes);
+	return digest_number(digest, job->details->orig_min_cpus);
+}

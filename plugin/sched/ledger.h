@@ -1,0 +1,56 @@
+/*
+ * ledger.h - what motley keeps about each job that Slurm has not finished.
+ *
+ * Slurm's job lock guards it: the hooks hold the write lock, and the planner
+ * is the only one to come with the read lock.
+ */
+#pragma once
+
+#include "plugin/compat/compat.h"
+
+#include <glib.h>
+
+#include "core/estimate/job_class.h"
+#include "core/plan/plan.h"
+
+typedef struct {
+	/* Only the planner uses these, so they need no lock. */
+	motley_job_class_t job_class;
+	uint64_t class_digest;
+	uint64_t seen; /* the last capture that had the job */
+	double noted;  /* when its note was written, and what it said */
+	motley_why_t noted_why;
+	uint32_t noted_type;
+
+	/* The last plan's verdict, if planned. */
+	bool planned;
+	bool mixed;
+	motley_why_t why;
+	uint32_t type;
+	time_t start;
+
+	bool asked;	   /* Slurm would start it, whatever its reason says */
+	uint8_t refusals;  /* planned starts that Slurm turned down */
+	time_t left_until; /* until then Slurm places it alone */
+	time_t learned;	   /* the start of the run that has been reported */
+} entry_t;
+
+typedef struct {
+	GHashTable *entries;
+	uint64_t capture;
+} ledger_t;
+
+void ledger_init(ledger_t *ledger);
+void ledger_clear(ledger_t *ledger);
+
+/* NULL if there is none. */
+entry_t *ledger_find(const ledger_t *ledger, uint32_t job_id);
+
+/* The job's entry, made if need be. It stays put until the next sweep. */
+entry_t *ledger_add(ledger_t *ledger, uint32_t job_id);
+
+/* For the planner: the job's entry, with its class up to date. */
+entry_t *ledger_visit(ledger_t *ledger, const job_record_t *job);
+
+/* End a capture: drop the entries that it did not visit. */
+void ledger_sweep(ledger_t *ledger);

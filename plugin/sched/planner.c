@@ -1,0 +1,195 @@
+#include "plugin/sched/planner.h"
+
+#include "core/site/history.h"
+#include "plugin/sched/archive.h"
+#include "plugin/sched/cycle.h"
+#include "plugin/sched/ending.h"
+#include "plugin/sched/gate.h"
+
+#define TICK_SECONDS 1.0
+#define CLEARING_TICK_SECONDS 0.02
+
+/* After a cycle, leave the controller alone for this many times as long. */
+#define REST_FACTOR 3
+#define MOST_REST_SECONDS 3.0
+
+struct planner {
+	hooks_t *hooks;
+	alarm_t alarm;
+	GThread *thread;
+};
+
+/* From switching on to the next reconfiguration or the end. */
+typedef struct {
+	planner_t *planner;
+	motley_config_t *config;
+	archive_t *archive;
+	state_t state;
+} shift_t;
+
+static motley_config_t *load_config(char **history_path)
+{
+	char name[] = "motley.conf";
+	motley_config_t *config;
+	motley_error_t err;
+	char *path;
+
+	lock_slurmctld(COMPAT_LOCKS(NO_LOCK));
+	path = get_extra_conf_path(name);
+	*history_path = g_build_filename(slurm_conf.state_save_location,
+					 MOTLEY_HISTORY_FILE, NULL);
+	unlock_slurmctld(COMPAT_LOCKS(NO_LOCK));
+	if (motley_config_load(&config, path, &err) != MOTLEY_OK ||
+	    !inventory_accepts(config, path, &err)) {
+		error("motley: %s; Slurm schedules alone until this is mended and scontrol reconfigure is run",
+		      err.text);
+		g_clear_pointer(&config, motley_config_destroy);
+	}
+	xfree(path);
+	return config;
+}
+
+static void learn_from_ended_jobs(shift_t *shift)
+{
+	state_t *state = &shift->state;
+	motley_run_t *run;
+
+	while ((run = g_async_queue_try_pop(state->ended))) {
+		g_rw_lock_writer_lock(&state->estimator_lock);
+		motley_estimator_learn(state->estimator, run);
+		g_rw_lock_writer_unlock(&state->estimator_lock);
+		archive_add(shift->archive, run);
+	}
+}
+
+static void begin_shift(shift_t *shift, const char *history_path)
+{
+	state_t *state = &shift->state;
+
+	state->alarm = &shift->planner->alarm;
+	state->ended = g_async_queue_new();
+	state->estimator = motley_estimator_create();
+	g_rw_lock_init(&state->estimator_lock);
+	ledger_init(&state->ledger);
+	shift->archive = archive_open(history_path, shift->config->history_runs,
+				      state->estimator);
+	state->last_active = g_get_monotonic_time();
+
+	lock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	inventory_update(&state->inventory, shift->config);
+	*shift->planner->hooks =
+		(hooks_t){ gate_test_job, ending_report, state };
+	unlock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	info("motley: version " MOTLEY_VERSION " is planning for %u node types",
+	     state->inventory.cluster.type_count);
+}
+
+static void end_shift(shift_t *shift)
+{
+	state_t *state = &shift->state;
+
+	lock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	*shift->planner->hooks = (hooks_t){ 0 };
+	unlock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	learn_from_ended_jobs(shift);
+	archive_close(shift->archive);
+	ledger_clear(&state->ledger);
+	inventory_clear(&state->inventory);
+	g_rw_lock_clear(&state->estimator_lock);
+	motley_estimator_destroy(state->estimator);
+	g_async_queue_unref(state->ended);
+	motley_config_destroy(shift->config);
+}
+
+/* Take up a changed motley.conf with no gap in planning; false if it is bad. */
+static bool reconfigure(shift_t *shift)
+{
+	g_autofree char *history_path = NULL;
+	motley_config_t *config = load_config(&history_path);
+
+	if (!config)
+		return false;
+	motley_config_destroy(shift->config);
+	shift->config = config;
+	shift->state.inventory.digest = 0;
+	return true;
+}
+
+static void work(shift_t *shift)
+{
+	alarm_t *alarm = &shift->planner->alarm;
+	cycle_result_t last = { 0 };
+	unsigned causes = ALARM_WORK;
+	time_t looked = 0;
+
+	while (!(causes & ALARM_STOP)) {
+		gint64 began = g_get_monotonic_time();
+
+		if ((causes & ALARM_RECONFIGURE) && !reconfigure(shift))
+			return;
+		learn_from_ended_jobs(shift);
+		if (causes || last.jobs_wait || last_job_update >= looked) {
+			looked = time(NULL);
+			last = cycle_run(&shift->state, shift->config);
+		}
+		shift->state.last_active = g_get_monotonic_time();
+		alarm_wait(
+			alarm, ALARM_STOP,
+			MIN(REST_FACTOR * 1e-6 *
+				    (double) (shift->state.last_active - began),
+			    MOST_REST_SECONDS));
+		causes = alarm_wait(alarm, ~0u,
+				    last.nodes_clearing ? CLEARING_TICK_SECONDS
+							: TICK_SECONDS);
+	}
+}
+
+static void *run(void *data)
+{
+	planner_t *planner = data;
+	unsigned causes = ALARM_RECONFIGURE;
+
+	while (!compat_controller_is_up())
+		if (alarm_wait(&planner->alarm, ALARM_STOP, 0.01))
+			return NULL;
+	alarm_wait(&planner->alarm, ALARM_RECONFIGURE, 0);
+	while (!(causes & ALARM_STOP)) {
+		g_autofree char *history_path = NULL;
+		shift_t shift = { .planner = planner };
+
+		if (causes)
+			shift.config = load_config(&history_path);
+		if (shift.config) {
+			begin_shift(&shift, history_path);
+			work(&shift);
+			end_shift(&shift);
+			schedule(false);
+		}
+		causes = alarm_wait(&planner->alarm,
+				    ALARM_RECONFIGURE | ALARM_STOP, 3600);
+	}
+	return NULL;
+}
+
+planner_t *planner_start(hooks_t *hooks)
+{
+	planner_t *planner = g_new0(planner_t, 1);
+
+	planner->hooks = hooks;
+	alarm_init(&planner->alarm);
+	planner->thread = g_thread_new("motley", run, planner);
+	return planner;
+}
+
+void planner_reconfigure(planner_t *planner)
+{
+	alarm_ring(&planner->alarm, ALARM_RECONFIGURE);
+}
+
+void planner_stop(planner_t *planner)
+{
+	alarm_ring(&planner->alarm, ALARM_STOP);
+	g_thread_join(planner->thread);
+	alarm_clear(&planner->alarm);
+	g_free(planner);
+}

@@ -1,0 +1,26 @@
+/* state.h - what the planner's thread and the hooks share. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "core/estimate/estimator.h"
+#include "plugin/sched/alarm.h"
+#include "plugin/sched/inventory.h"
+#include "plugin/sched/ledger.h"
+
+typedef struct {
+	alarm_t *alarm;
+	GAsyncQueue *ended;	    /* of motley_run_t, from run_create() */
+	_Atomic gint64 last_active; /* the planner's pulse, in monotonic time */
+
+	/* The planner writes it; a hook reads it if the lock is free. */
+	GRWLock estimator_lock;
+	motley_estimator_t *estimator;
+
+	/* Guarded by Slurm's job lock. */
+	inventory_t inventory;
+	ledger_t ledger;
+	const job_record_t *starting; /* the planner is starting this job... */
+	bitstr_t *starting_nodes;     /* ...on these nodes */
+	bool stalled;
+} state_t;

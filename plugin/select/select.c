@@ -1,0 +1,93 @@
+/*
+ * select.c - stands in for select/cons_tres. Every Slurm command loads this
+ * file, so it links nothing and holds no policy.
+ */
+#include <dlfcn.h>
+
+#include "plugin/hooks.h"
+#include "plugin/original.h"
+
+typedef int job_test_fn(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
+			uint32_t max_nodes, uint32_t wanted_nodes,
+			uint16_t mode, List may_preempt, List *preempted,
+			COMPAT_TEST_PARAMETERS);
+typedef int job_fini_fn(job_record_t *job);
+
+int init(void);
+int fini(void);
+job_test_fn select_p_job_test;
+job_fini_fn select_p_job_fini;
+
+const char plugin_name[] =
+	"Trackable RESources (TRES) selection, steered by motley";
+const char plugin_type[] = "select/cons_tres";
+const uint32_t plugin_id = SELECT_PLUGIN_CONS_TRES;
+const uint32_t plugin_version = SLURM_VERSION_NUMBER;
+
+hooks_t motley_hooks;
+
+static void *original;
+static job_test_fn *original_job_test;
+static job_fini_fn *original_job_fini;
+
+/*
+ * Slurm looks the operations up after init(). As indirect functions they then
+ * resolve to the original's own code, whatever their parameters are.
+ */
+#define FORWARD(name)                                                       \
+	__attribute__((used)) static void (*find_##name(void))(void)        \
+	{                                                                   \
+		return original ? (void (*)(void)) dlsym(original,          \
+							 "select_p_" #name) \
+				: NULL;                                     \
+	}                                                                   \
+	void select_p_##name(void) __attribute__((ifunc("find_" #name)));
+COMPAT_FORWARDED_SELECT_OPERATIONS(FORWARD)
+
+int init(void)
+{
+	original = original_load(SELECT_PLUGIN_FILE);
+	if (!original)
+		return SLURM_ERROR;
+	original_job_test =
+		(job_test_fn *) dlsym(original, "select_p_job_test");
+	original_job_fini =
+		(job_fini_fn *) dlsym(original, "select_p_job_fini");
+	return SLURM_SUCCESS;
+}
+
+int fini(void)
+{
+	original_unload(original);
+	original = NULL;
+	return SLURM_SUCCESS;
+}
+
+static int ask_slurm(const job_test_t *test)
+{
+	return original_job_test(test->job, test->nodes, test->min_nodes,
+				 test->max_nodes, test->wanted_nodes,
+				 test->mode, test->may_preempt, test->preempted,
+				 COMPAT_TEST_ARGUMENTS(test->));
+}
+
+int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
+		      uint32_t max_nodes, uint32_t wanted_nodes, uint16_t mode,
+		      List may_preempt, List *preempted, COMPAT_TEST_PARAMETERS)
+{
+	job_test_t test = { job,	 nodes,	       min_nodes,
+			    max_nodes,	 wanted_nodes, mode,
+			    may_preempt, preempted,    COMPAT_TEST_ARGUMENTS(),
+			    ask_slurm };
+
+	if (!motley_hooks.test_job)
+		return ask_slurm(&test);
+	return motley_hooks.test_job(&test, motley_hooks.data);
+}
+
+int select_p_job_fini(job_record_t *job)
+{
+	if (motley_hooks.job_ended)
+		motley_hooks.job_ended(job, motley_hooks.data);
+	return original_job_fini(job);
+}
