@@ -49,10 +49,15 @@ table_t *table_create(const char *first_column, ...)
 	va_start(args, first_column);
 	for (const char *name = first_column; name;
 	     name = va_arg(args, const char *))
-		table_add_text(table, name);
+		table_add_column(table, name);
 	va_end(args);
-	table->columns = table->cells->len;
 	return table;
+}
+
+void table_add_column(table_t *table, const char *name)
+{
+	table_add_text(table, name);
+	table->columns++;
 }
 
 void table_add_text(table_t *table, const char *text)

@@ -27,6 +27,9 @@ typedef struct table table_t;
 /* The column names end with NULL. Cells are then added row by row. */
 table_t *table_create(const char *first_column, ...) G_GNUC_NULL_TERMINATED;
 
+/* One more column; only before the first row. */
+void table_add_column(table_t *table, const char *name);
+
 void table_add_text(table_t *table, const char *text);
 
 /* Rounded for people, in full precision otherwise. NAN is an empty cell. */

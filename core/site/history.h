@@ -24,7 +24,7 @@ typedef void (*motley_run_visitor_t)(const motley_run_t *run, void *data);
 motley_status_t motley_history_open(motley_history_t **out, const char *path,
 				    guint max_runs, motley_error_t *err);
 
-/* Open an existing history, and never change it. */
+/* Open an existing history as it is now, and never change it. */
 motley_status_t motley_history_open_read_only(motley_history_t **out,
 					      const char *path,
 					      motley_error_t *err);
@@ -34,7 +34,11 @@ motley_status_t motley_history_read(motley_history_t *history,
 				    motley_run_visitor_t visit, void *data,
 				    motley_error_t *err);
 
-/* Store all the runs or none. One that is there already is skipped. */
+/*
+ * Store all the runs or none. One that is there already, or has absurd values,
+ * is skipped. This waits some seconds for another process's lock; after a
+ * failure, keep the runs and offer them again later.
+ */
 motley_status_t motley_history_append(motley_history_t *history,
 				      const motley_run_t *runs, size_t count,
 				      motley_error_t *err);

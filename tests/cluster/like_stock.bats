@@ -95,6 +95,7 @@ maintenance() {
 @test "it was motley that started them" {
 	since=$(sed -n '/is planning/,$p' "$MOTLEY_SANDBOX/slurmctld.log")
 	(($(grep -c 'motley: Allocate' <<<"$since") >= 20))
-	run ! grep -E 'sched: Allocate|_start_job' <<<"$since"
+	# All but the parts of the heterogeneous job.
+	run ! grep -E 'sched: Allocate|_start_job: Started JobId=[0-9]+ ' <<<"$since"
 	[[ $(complaints) = 0 ]]
 }

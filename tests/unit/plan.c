@@ -2,9 +2,10 @@
 #include "tests/unit/scene.h"
 #include "tests/unit/unit.h"
 
-#define EXPECT(scene, job, expected_why, expected_type) \
-	do { \
-		ck_assert_int_eq(slot_of(scene, job)->why, MOTLEY_WHY_##expected_why); \
+#define EXPECT(scene, job, expected_why, expected_type)                      \
+	do {                                                                 \
+		ck_assert_int_eq(slot_of(scene, job)->why,                   \
+				 MOTLEY_WHY_##expected_why);                 \
 		ck_assert_uint_eq(slot_of(scene, job)->type, expected_type); \
 	} while (0)
 
@@ -55,8 +56,10 @@ START_TEST(avoids_types_that_time_out_or_crash)
 	scene_plan(scene);
 	EXPECT(scene, 0, BUSY, 1);
 	EXPECT(scene, 1, BUSY, 1);
-	ck_assert_int_eq(slot_of(scene, 0)->prospects[0].access, MOTLEY_OVER_LIMIT);
-	ck_assert_int_eq(slot_of(scene, 1)->prospects[0].access, MOTLEY_CRASHES);
+	ck_assert_int_eq(slot_of(scene, 0)->prospects[0].access,
+			 MOTLEY_OVER_LIMIT);
+	ck_assert_int_eq(slot_of(scene, 1)->prospects[0].access,
+			 MOTLEY_CRASHES);
 
 	/* Where no type would finish it, it runs all the same. */
 	scene->jobs[0].time_limit = 5;
@@ -148,8 +151,9 @@ static void fill_at_random(scene_t *scene, GRand *random)
 			scene_occupy(scene, n, g_rand_int_range(random, 1, 5),
 				     g_rand_double_range(random, 1, 100));
 	for (int j = 0; j < 40; j++) {
-		motley_job_t *job = scene_queue(scene, g_rand_double_range(random, 1, 100),
-						g_rand_double_range(random, 1, 100));
+		motley_job_t *job =
+			scene_queue(scene, g_rand_double_range(random, 1, 100),
+				    g_rand_double_range(random, 1, 100));
 
 		job->priority = g_rand_int_range(random, 1, 100);
 		job->time_limit = g_rand_double_range(random, 100, 300);
@@ -161,21 +165,25 @@ static void fill_at_random(scene_t *scene, GRand *random)
 	}
 }
 
-static motley_resources_t planned_use(const scene_t *scene, uint32_t node, double when)
+static motley_resources_t planned_use(const scene_t *scene, uint32_t node,
+				      double when)
 {
 	motley_resources_t use = { 0 };
 
 	for (uint32_t r = 0; r < scene->snapshot.running_count; r++)
 		if (scene->shares[r].node == node &&
 		    when < NOW + 0.99 * scene->running[r].estimate.seconds)
-			use = motley_resources_add(use, scene->shares[r].resources, 1);
+			use = motley_resources_add(
+				use, scene->shares[r].resources, 1);
 	for (uint32_t j = 0; j < scene->snapshot.job_count; j++) {
 		const motley_slot_t *slot = slot_of(scene, j);
 
 		for (uint32_t s = 0; s < slot->share_count; s++)
-			if (slot->shares[s].node == node && slot->start <= when &&
+			if (slot->shares[s].node == node &&
+			    slot->start <= when &&
 			    when < slot->start + slot->seconds)
-				use = motley_resources_add(use, slot->shares[s].resources, 1);
+				use = motley_resources_add(
+					use, slot->shares[s].resources, 1);
 	}
 	return use;
 }
@@ -190,7 +198,8 @@ START_TEST(no_plan_overbooks_a_node_or_shorts_a_job)
 		scene_plan(scene);
 		for (uint32_t j = 0; j < scene->snapshot.job_count; j++) {
 			const motley_slot_t *slot = slot_of(scene, j);
-			const motley_request_t *request = &scene->jobs[j].request;
+			const motley_request_t *request =
+				&scene->jobs[j].request;
 			bool fits = slot->why != MOTLEY_WHY_UNPLANNED;
 			int32_t cpus = 0;
 
@@ -198,12 +207,14 @@ START_TEST(no_plan_overbooks_a_node_or_shorts_a_job)
 				uint32_t node = slot->shares[s].node;
 
 				cpus += slot->shares[s].resources.cpus;
-				fits &= motley_resources_cover(scene->nodes[node].capacity,
-							       planned_use(scene, node, slot->start));
+				fits &= motley_resources_cover(
+					scene->nodes[node].capacity,
+					planned_use(scene, node, slot->start));
 			}
 			if (slot->share_count || motley_slot_is_due(slot))
 				fits &= cpus >= request->cpus &&
-					slot->share_count >= request->min_nodes &&
+					slot->share_count >=
+						request->min_nodes &&
 					slot->share_count <= request->max_nodes;
 			ck_assert_msg(fits, "seed %u, job %u", seed, j);
 		}
@@ -221,8 +232,11 @@ START_TEST(a_note_reads_back)
 	scene_occupy(scene, 1, 1, 29.5);
 	scene_queue(scene, 100, 10);
 	scene_plan(scene);
-	text = motley_note_write(slot_of(scene, 0), scene->etc[0], labels, 2, NOW);
-	ck_assert_str_eq(text, "motley: why=faster type=gpu at=1000 types=gpu,10.0,20,30;cpu,100,20,0");
+	text = motley_note_write(slot_of(scene, 0), scene->etc[0], labels, 2,
+				 NOW);
+	ck_assert_str_eq(
+		text,
+		"motley: why=faster type=gpu at=1000 types=gpu,10.0,20,30;cpu,100,20,0");
 	ck_assert(motley_note_is_ours(text));
 	ck_assert(!motley_note_is_ours("motley: why=best\nstage-in failed"));
 	ck_assert(!motley_note_read(&note, "motley: why="));
@@ -235,8 +249,12 @@ START_TEST(a_note_reads_back)
 	motley_note_clear(&note);
 }
 
-UNIT_MAIN("plan", each_job_takes_its_faster_type, weights_decide_between_equal_times,
-	  waits_for_a_faster_node_only_if_that_ends_sooner, avoids_types_that_time_out_or_crash,
-	  one_job_tries_an_untried_type, backfill_by_a_far_lower_priority_goes_by_its_limit,
-	  honours_promises_and_reservations, a_job_wider_than_any_type_spans_them_at_the_slower_pace,
-	  tasks_spread_over_leftover_cpus, no_plan_overbooks_a_node_or_shorts_a_job, a_note_reads_back)
+UNIT_MAIN("plan", each_job_takes_its_faster_type,
+	  weights_decide_between_equal_times,
+	  waits_for_a_faster_node_only_if_that_ends_sooner,
+	  avoids_types_that_time_out_or_crash, one_job_tries_an_untried_type,
+	  backfill_by_a_far_lower_priority_goes_by_its_limit,
+	  honours_promises_and_reservations,
+	  a_job_wider_than_any_type_spans_them_at_the_slower_pace,
+	  tasks_spread_over_leftover_cpus,
+	  no_plan_overbooks_a_node_or_shorts_a_job, a_note_reads_back)

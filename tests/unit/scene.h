@@ -35,7 +35,8 @@ static inline void scene_destroy(scene_t *scene)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scene_t, scene_destroy)
 
 /* Node n has type n / per_type, and that is also its weight. */
-static inline scene_t *scene_create(uint32_t types, uint32_t per_type, int32_t cpus)
+static inline scene_t *scene_create(uint32_t types, uint32_t per_type,
+				    int32_t cpus)
 {
 	scene_t *scene = g_new0(scene_t, 1);
 
@@ -60,11 +61,14 @@ static inline scene_t *scene_create(uint32_t types, uint32_t per_type, int32_t c
 
 static inline motley_estimate_t well_known(double seconds)
 {
-	return (motley_estimate_t){ .seconds = (float) seconds, .spread = 0.01f, .runs = 20 };
+	return (motley_estimate_t){ .seconds = (float) seconds,
+				    .spread = 0.01f,
+				    .runs = 20 };
 }
 
 /* A job for one CPU, with its time on the first type and on the others. */
-static inline motley_job_t *scene_queue(scene_t *scene, double first, double others)
+static inline motley_job_t *scene_queue(scene_t *scene, double first,
+					double others)
 {
 	uint32_t index = scene->snapshot.job_count++;
 
@@ -76,7 +80,10 @@ static inline motley_job_t *scene_queue(scene_t *scene, double first, double oth
 		.program = index + 1,
 		.eligible = NOW,
 		.time_limit = 1e6,
-		.request = { .min_nodes = 1, .max_nodes = 1, .cpus = 1, .per_node.cpus = 1 },
+		.request = { .min_nodes = 1,
+			     .max_nodes = 1,
+			     .cpus = 1,
+			     .per_node.cpus = 1 },
 		.etc = scene->etc[index],
 	};
 	return &scene->jobs[index];
@@ -90,15 +97,17 @@ static inline motley_job_t *widened(motley_job_t *job, uint32_t nodes)
 	return job;
 }
 
-static inline void scene_occupy(scene_t *scene, uint32_t node, int32_t cpus, double seconds)
+static inline void scene_occupy(scene_t *scene, uint32_t node, int32_t cpus,
+				double seconds)
 {
 	uint32_t index = scene->snapshot.running_count++;
 
 	scene->shares[index] = (motley_share_t){ node, { .cpus = cpus } };
-	scene->running[index] = (motley_running_t){ .time_limit = 1e6,
-						    .estimate = well_known(seconds),
-						    .shares = &scene->shares[index],
-						    .share_count = 1 };
+	scene->running[index] =
+		(motley_running_t){ .time_limit = 1e6,
+				    .estimate = well_known(seconds),
+				    .shares = &scene->shares[index],
+				    .share_count = 1 };
 }
 
 /* Every job may use every node. */
@@ -109,7 +118,8 @@ static inline void scene_plan(scene_t *scene)
 
 	for (uint32_t n = 0; n < MOST_NODES; n++)
 		all[n] = n;
-	set = motley_node_set_create(&scene->cluster, all, scene->cluster.node_count);
+	set = motley_node_set_create(&scene->cluster, all,
+				     scene->cluster.node_count);
 	scene->snapshot.node_sets = (const motley_node_set_t *const *) &set;
 	scene->snapshot.node_set_count = 1;
 	motley_plan_destroy(scene->plan);

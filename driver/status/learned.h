@@ -1,0 +1,20 @@
+/* learned.h - what a history teaches, program by program. */
+#pragma once
+
+#include "core/error.h"
+#include "core/estimate/estimator.h"
+
+typedef struct {
+	motley_estimator_t *estimator;
+	GPtrArray *classes; /* the latest motley_job_class_t of each program and
+			       size */
+	GPtrArray *types;   /* keys, sorted like the classes */
+	GPtrArray *labels;
+	size_t runs;
+} learned_t;
+
+/* path may be NULL, for nothing. Clear *out even after a failure. */
+motley_status_t learned_read(learned_t *out, const char *path,
+			     motley_error_t *err);
+void learned_clear(learned_t *learned);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(learned_t, learned_clear)
