@@ -35,3 +35,9 @@ sched_backfill_la_SOURCES = $(PLUGIN_FILES) plugin/sched/sched.c \
 	plugin/sched/planner.c plugin/sched/planner.h \
 	plugin/sched/start.c plugin/sched/start.h
 endif
+
+# Slurm loads the plugins by name; libtool's descriptions would only confuse.
+install-data-hook:
+	rm -f $(DESTDIR)$(libdir)/motley/*.la $(DESTDIR)$(slurmplugindir)/*.la
+uninstall-local:
+	rm -f $(DESTDIR)$(libdir)/motley/*.so $(DESTDIR)$(slurmplugindir)/*.so

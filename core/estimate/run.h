@@ -14,10 +14,10 @@ typedef enum {
 
 typedef struct {
 	uint32_t job_id; /* with start, it identifies the run */
+	motley_outcome_t outcome;
 	motley_job_class_t job_class;
 	const char *type;  /* its node type's key; NULL if it spanned several */
 	const char *nodes; /* a Slurm host list; may be NULL */
 	double start;
 	double seconds; /* without time spent suspended */
-	motley_outcome_t outcome;
 } motley_run_t;

@@ -40,27 +40,41 @@ typedef struct job_details job_details_t;
 #define COMPAT_TEST_FIELDS bitstr_t *excluded_cores
 
 /* The select operations that go straight to Slurm's own plugin. */
-#define COMPAT_FORWARDED_SELECT_OPERATIONS(X)                                       \
-	X(state_save)                                                               \
-	X(state_restore)                                                            \
-	X(job_init)                                                                 \
-	X(node_init)                                                                \
-	X(job_begin) X(job_ready) X(job_expand) X(job_resized) X(job_signal) X(     \
-		job_suspend) X(job_resume) X(step_pick_nodes) X(step_start)         \
-		X(step_finish) X(select_nodeinfo_pack) X(select_nodeinfo_unpack) X( \
-			select_nodeinfo_alloc) X(select_nodeinfo_free)              \
-			X(select_nodeinfo_set_all) X(select_nodeinfo_set) X(        \
-				select_nodeinfo_get) X(select_jobinfo_alloc)        \
-				X(select_jobinfo_free) X(select_jobinfo_set) X(     \
-					select_jobinfo_get) X(select_jobinfo_copy)  \
-					X(select_jobinfo_pack) X(                   \
-						select_jobinfo_unpack)              \
-						X(select_jobinfo_sprint) X(         \
-							select_jobinfo_xstrdup)     \
-							X(get_info_from_plugin) X(  \
-								update_node_config) \
-								X(reconfigure)      \
-									X(resv_test)
+#define COMPAT_FORWARDED_SELECT_OPERATIONS(X) \
+	X(state_save);                        \
+	X(state_restore);                     \
+	X(job_init);                          \
+	X(node_init);                         \
+	X(job_begin);                         \
+	X(job_ready);                         \
+	X(job_expand);                        \
+	X(job_resized);                       \
+	X(job_signal);                        \
+	X(job_suspend);                       \
+	X(job_resume);                        \
+	X(step_pick_nodes);                   \
+	X(step_start);                        \
+	X(step_finish);                       \
+	X(select_nodeinfo_pack);              \
+	X(select_nodeinfo_unpack);            \
+	X(select_nodeinfo_alloc);             \
+	X(select_nodeinfo_free);              \
+	X(select_nodeinfo_set_all);           \
+	X(select_nodeinfo_set);               \
+	X(select_nodeinfo_get);               \
+	X(select_jobinfo_alloc);              \
+	X(select_jobinfo_free);               \
+	X(select_jobinfo_set);                \
+	X(select_jobinfo_get);                \
+	X(select_jobinfo_copy);               \
+	X(select_jobinfo_pack);               \
+	X(select_jobinfo_unpack);             \
+	X(select_jobinfo_sprint);             \
+	X(select_jobinfo_xstrdup);            \
+	X(get_info_from_plugin);              \
+	X(update_node_config);                \
+	X(reconfigure);                       \
+	X(resv_test)
 
 #define COMPAT_LOCKS(jobs_and_nodes)                   \
 	((slurmctld_lock_t){ .conf = READ_LOCK,        \

@@ -22,4 +22,4 @@ void archive_close(archive_t *archive);
 /* A run that owns its strings. It takes over those of job_class. */
 motley_run_t *run_create(motley_job_class_t job_class, const char *type,
 			 const char *nodes);
-void run_destroy(void *run);
+void run_destroy(void *data);

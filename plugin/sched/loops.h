@@ -5,8 +5,8 @@
 
 /* Visit the set bits in ascending order. */
 #define FOR_EACH_NODE(index, bitmap)                             \
-	for (int index = (int) bit_ffs(bitmap),                  \
-		 index##_last = (int) bit_fls(bitmap);           \
+	for (int(index) = (int) bit_ffs(bitmap),                 \
+	    index##_last = (int) bit_fls(bitmap);                \
 	     (index) >= 0 && (index) <= index##_last; (index)++) \
 		if (bit_test(bitmap, index))
 

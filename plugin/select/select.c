@@ -41,8 +41,8 @@ static job_fini_fn *original_job_fini;
 							 "select_p_" #name) \
 				: NULL;                                     \
 	}                                                                   \
-	void select_p_##name(void) __attribute__((ifunc("find_" #name)));
-COMPAT_FORWARDED_SELECT_OPERATIONS(FORWARD)
+	void select_p_##name(void) __attribute__((ifunc("find_" #name)))
+COMPAT_FORWARDED_SELECT_OPERATIONS(FORWARD);
 
 int init(void)
 {
