@@ -15,7 +15,8 @@ it on the controller, as SlurmUser or root.
 
 For each user, program and request size it shows the time expected of a job like
 the latest one, its spread, and the number of runs behind it. A time on a type
-where the program has not run is borrowed from other records.
+where the program has not run is borrowed from other records, and is never
+marked as the fastest.
 
 CSV and JSON have one row per type: *user*, *program*, *nodes*, *cpus*, *gpus*,
 *type*, *seconds* (the median), *spread* (the standard deviation of the

@@ -12,15 +12,20 @@
 /* With more types than this, each gets a row and not a column. */
 #define MOST_TYPE_COLUMNS 5
 
+/* Only a type where the program has run, and works, can be its fastest. */
+static double proven_seconds(const motley_estimate_t *estimate)
+{
+	return estimate->runs && !estimate->crashes ? estimate->seconds
+						    : INFINITY;
+}
+
 static guint fastest_type(const learned_t *learned,
 			  const motley_estimate_t *etc)
 {
 	guint fastest = 0;
 
 	for (guint t = 1; t < learned->types->len; t++)
-		if (etc[t].crashes != etc[fastest].crashes
-			    ? etc[fastest].crashes
-			    : etc[t].seconds < etc[fastest].seconds)
+		if (proven_seconds(&etc[t]) < proven_seconds(&etc[fastest]))
 			fastest = t;
 	return fastest;
 }
@@ -94,6 +99,7 @@ static void print_learned(const learned_t *learned, const char *user,
 			  format_t format)
 {
 	guint type_count = learned->types->len;
+	guint shown = 0;
 	bool wide = format == FORMAT_TABLE && type_count <= MOST_TYPE_COLUMNS;
 	g_autofree motley_estimate_t *etc =
 		g_new(motley_estimate_t, type_count);
@@ -110,15 +116,22 @@ static void print_learned(const learned_t *learned, const char *user,
 
 		if (user && strcmp(user, job->user) != 0)
 			continue;
+		shown++;
 		motley_estimator_predict(
 			etc, learned->estimator, job,
 			(const char *const *) learned->types->pdata,
 			type_count);
 		(wide ? add_wide_row : add_long_rows)(table, learned, job, etc);
 	}
+	if (format == FORMAT_TABLE && !shown) {
+		g_autofree char *name = motley_printable(user);
+
+		printf("Nothing learned yet about user %s.\n", name);
+		return;
+	}
 	table_print(table, format, stdout);
 	if (wide)
-		printf("\nTime ±spread (runs), from %zu finished jobs. * fastest, ~ not yet run there.\n",
+		printf("\nTime ±spread (runs), from %zu finished jobs. * fastest so far, ~ not yet run there.\n",
 		       learned->runs);
 }
 

@@ -25,3 +25,53 @@ setup() { history=$BATS_TEST_TMPDIR/history.db; }
 	run -2 motley status --format yaml
 	run -2 motley status extra
 }
+
+# Writes format 1 as any release must be able to read it.
+create_history() {
+	python3 - "$history" <<-'EOT'
+		import sqlite3, sys
+		db = sqlite3.connect(sys.argv[1])
+		db.executescript("""
+		    PRAGMA application_id = 0x6d746c79; PRAGMA user_version = 1;
+		    CREATE TABLE tally (runs);
+		    CREATE TABLE runs (id INTEGER PRIMARY KEY, job_id, array_id,
+		        node_count, cpus, gpus, outcome, submit, start, seconds,
+		        time_limit, user, program, type, nodes, UNIQUE (job_id, start))""")
+		runs = 8 * [
+		    (0, 100, "ann", "solve", "new/2x8x1"), (0, 400, "ann", "solve", "old/1x4x1"),
+		    (0, 300, "bob", "align", "old/1x4x1"), (2, 1, "bob", "align", "new/2x8x1"),
+		    (0, 400, "ann", "=sum\x1b[2J", "old/1x4x1")]
+		for job, (outcome, seconds, *names) in enumerate(runs):
+		    db.execute(
+		        "INSERT INTO runs VALUES (NULL,?,0,1,4,0,?,?,?,?,3600,?,?,?,'n1')",
+		        (job, outcome, job * 1000, job * 1000, seconds, *names))
+		db.commit()
+	EOT
+}
+
+@test "the table marks fastest, borrowed and crashing types" {
+	create_history
+	run -0 motley status --history "$history"
+	[[ ${lines[0]} =~ ^user\ +program\ +size\ +new\ +old$ ]]
+	[[ ${lines[1]} = "ann "*"=sum?[2J"*" ~"*"(8) *" ]]
+	[[ ${lines[2]} = "ann "*solve*" 1m"*"(8) * "*" 6m"*"(8)" ]]
+	[[ ${lines[3]} = "bob "*align*"crashes (8)"*"(8) *" ]]
+}
+
+@test "CSV and JSON have a row per type, and names stay text" {
+	create_history
+	run -0 motley status --history "$history" --format csv
+	[[ ${lines[0]} = user,program,nodes,cpus,gpus,type,seconds,spread,runs,remark ]]
+	[[ ${#lines[@]} = 7 && ${lines[1]} = "ann,'=sum"*,0,borrowed ]]
+	run -0 motley status --history "$history" --format json
+	jq -e '.[2] | .type == "new" and .remark == "fastest" and .runs == 8
+		and .seconds > 90 and .seconds < 110' <<<"$output"
+}
+
+@test "--user keeps one user's programs" {
+	create_history
+	run -0 motley status --history "$history" --user bob
+	[[ $output = *align* && $output != *solve* ]]
+	run -0 motley status --history "$history" --user eve
+	[[ $output = "Nothing learned yet about user eve." ]]
+}
