@@ -30,9 +30,13 @@ UNIT_LIBS = libmotley.la $(CHECK_LIBS)
 include core/local.mk
 include core/model/local.mk
 include core/estimate/local.mk
+include core/map/local.mk
+include core/map/best/local.mk
 include core/plan/local.mk
 include core/site/local.mk
 include driver/local.mk
+include driver/map/local.mk
+include driver/report/local.mk
 include driver/sandbox/local.mk
 include driver/status/local.mk
 include hwloc_probe/local.mk
