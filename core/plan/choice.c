@@ -97,8 +97,8 @@ static void keep_shares(motley_chooser_t *chooser)
 }
 
 void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
-			  motley_guard_t guard, motley_slot_t *slot,
-			  motley_prospect_t *prospects)
+			  uint32_t type, motley_guard_t guard,
+			  motley_slot_t *slot, motley_prospect_t *prospects)
 {
 	const motley_option_t *best = NULL, *soberly_best = NULL;
 	double now = chooser->board->snapshot->now;
@@ -125,6 +125,9 @@ void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
 		prospects[option->type].wait =
 			(float) fmin(prospects[option->type].wait, start - now);
 		could_start |= start <= now;
+		if (type != MOTLEY_ANY_TYPE &&
+		    (option->type != type || option->mixed))
+			continue;
 		if (cost < soberly_least) {
 			soberly_least = cost;
 			soberly_best = option;

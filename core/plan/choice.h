@@ -4,6 +4,8 @@
 #include "core/plan/options.h"
 #include "core/plan/trials.h"
 
+#define MOTLEY_ANY_TYPE UINT32_MAX
+
 typedef struct {
 	motley_board_t *board;
 	motley_search_t search;
@@ -19,8 +21,9 @@ void motley_chooser_clear(motley_chooser_t *chooser);
 
 /*
  * Fill in prospects and slot, except for its shares, which are left in
- * chooser->shares, and take the place on the board.
+ * chooser->shares, and take the place on the board. type may dictate the
+ * choice.
  */
 void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
-			  motley_guard_t guard, motley_slot_t *slot,
-			  motley_prospect_t *prospects);
+			  uint32_t type, motley_guard_t guard,
+			  motley_slot_t *slot, motley_prospect_t *prospects);

@@ -1,5 +1,7 @@
 libmotley_la_SOURCES += core/plan/plan.c core/plan/plan.h \
 	core/plan/access.c core/plan/access.h \
+	core/plan/batch.c core/plan/batch.h \
+	core/plan/order.c core/plan/order.h \
 	core/plan/board.c core/plan/board.h \
 	core/plan/choice.c core/plan/choice.h \
 	core/plan/note.c core/plan/note.h \

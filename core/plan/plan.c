@@ -2,8 +2,11 @@
 
 #include <math.h>
 
-#include "core/compare.h"
-#include "core/plan/choice.h"
+#include "core/plan/batch.h"
+#include "core/plan/order.h"
+
+/* Batches for a mapping heuristic in one plan; later jobs go by MCT. */
+#define MOST_BATCHES 64
 
 struct motley_plan {
 	motley_slot_t *slots;
@@ -11,29 +14,6 @@ struct motley_plan {
 	GArray *shares;
 	GArray *due;
 };
-
-static int compare_jobs(const void *left, const void *right, void *data)
-{
-	const motley_job_t *jobs = data;
-	const motley_job_t *a = &jobs[*(const uint32_t *) left];
-	const motley_job_t *b = &jobs[*(const uint32_t *) right];
-
-	MOTLEY_ORDER_BY(b->tier, a->tier);
-	MOTLEY_ORDER_BY(b->priority, a->priority);
-	MOTLEY_ORDER_BY(a->id, b->id);
-	return 0;
-}
-
-static uint32_t *order_queue(const motley_snapshot_t *snapshot)
-{
-	uint32_t *order = g_new(uint32_t, snapshot->job_count);
-
-	for (uint32_t j = 0; j < snapshot->job_count; j++)
-		order[j] = j;
-	g_qsort_with_data(order, (int) snapshot->job_count, sizeof(*order),
-			  compare_jobs, (void *) snapshot->jobs);
-	return order;
-}
 
 /* Slurm's backfill promises whole nodes, for the whole time limit. */
 static void honour_promise(motley_board_t *board, const motley_job_t *job)
@@ -54,7 +34,8 @@ static void honour_promise(motley_board_t *board, const motley_job_t *job)
 }
 
 static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
-		      const motley_config_t *config, uint32_t index)
+		      const motley_config_t *config, uint32_t index,
+		      uint32_t type)
 {
 	const motley_snapshot_t *snapshot = chooser->board->snapshot;
 	const motley_job_t *job = &snapshot->jobs[index];
@@ -65,7 +46,7 @@ static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
 	motley_guard_t guard = {
 		job->tier,
 		job->priority,
-		snapshot->now - job->eligible >= config->overtake_time,
+		motley_order_is_overdue(job, snapshot->now, config),
 	};
 
 	for (uint32_t t = 0; t < type_count; t++)
@@ -75,12 +56,39 @@ static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
 		honour_promise(chooser->board, job);
 		return;
 	}
-	motley_chooser_place(chooser, job, guard, slot, prospects);
+	motley_chooser_place(chooser, job, type, guard, slot, prospects);
 	slot->share_count = chooser->shares->len;
 	g_array_append_vals(plan->shares, chooser->shares->data,
 			    slot->share_count);
 	if (motley_slot_is_due(slot))
 		g_array_append_val(plan->due, index);
+}
+
+/* Place the head of the queue as the site's heuristic maps it; returns how
+ * many. */
+static uint32_t place_batches(motley_plan_t *plan, motley_chooser_t *chooser,
+			      const motley_config_t *config, uint32_t *order)
+{
+	const motley_snapshot_t *snapshot = chooser->board->snapshot;
+	uint32_t total = MIN(snapshot->job_count, MOTLEY_MOST_BATCH_JOBS),
+		 done = 0;
+	motley_turn_t turns[MOTLEY_MOST_BATCH_JOBS];
+
+	for (int batch = 0; batch < MOST_BATCHES && done < total; batch++) {
+		uint32_t count = motley_order_band(order + done, total - done,
+						   snapshot, config);
+
+		for (uint32_t i = 0; i < count; i++)
+			turns[i].job = order[done + i];
+		motley_batch_map(turns, count, chooser,
+				 config->algorithm - MOTLEY_FIRST_HEURISTIC);
+		for (uint32_t i = 0; i < count; i++) {
+			order[done++] = turns[i].job;
+			place_job(plan, chooser, config, turns[i].job,
+				  turns[i].type);
+		}
+	}
+	return done;
 }
 
 /* The array of shares has stopped moving: point the slots into it. */
@@ -103,7 +111,8 @@ motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
 				  const motley_config_t *config)
 {
 	motley_plan_t *plan = g_new(motley_plan_t, 1);
-	g_autofree uint32_t *order = order_queue(snapshot);
+	g_autofree uint32_t *order = motley_order_by_priority(snapshot);
+	uint32_t placed = 0;
 	motley_board_t board;
 	motley_chooser_t chooser;
 
@@ -116,8 +125,11 @@ motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
 
 	motley_board_init(&board, snapshot);
 	motley_chooser_init(&chooser, &board);
-	for (uint32_t i = 0; i < snapshot->job_count; i++)
-		place_job(plan, &chooser, config, order[i]);
+	if (config->algorithm >= MOTLEY_FIRST_HEURISTIC)
+		placed = place_batches(plan, &chooser, config, order);
+	while (placed < snapshot->job_count)
+		place_job(plan, &chooser, config, order[placed++],
+			  MOTLEY_ANY_TYPE);
 	link_shares(plan, order, snapshot->job_count);
 	motley_chooser_clear(&chooser);
 	motley_board_clear(&board);

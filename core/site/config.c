@@ -1,5 +1,6 @@
 #include "core/site/config.h"
 
+#include "core/map/map.h"
 #include "core/site/settings.h"
 
 enum {
@@ -13,8 +14,12 @@ enum {
 static const motley_record_t node_type = { SETTING(type_overrides),
 					   NODE_TYPE(line) };
 
+const char *const motley_policy_names[] = { "motley", MOTLEY_MAP_NAMES, NULL };
+
 /* docs/man/motley.conf.5.scd describes each key. */
 static const motley_key_t keys[] = {
+	{ "Algorithm", motley_parse_choice, SETTING(algorithm),
+	  .fallback = "motley", .choices = motley_policy_names },
 	{ "HistoryRuns", motley_parse_count, SETTING(history_runs),
 	  .fallback = "200000", .min = 100, .max = 2000000 },
 	{ "OvertakeTime", motley_parse_duration, SETTING(overtake_time),

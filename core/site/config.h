@@ -10,7 +10,17 @@ typedef struct {
 	int line;
 } motley_type_override_t;
 
+/* Values of Algorithm=; from the second on, a motley_map_algorithm_t. */
+enum {
+	MOTLEY_DEFAULT_POLICY,
+	MOTLEY_FIRST_HEURISTIC,
+};
+
+/* Their names, ending with NULL. */
+extern const char *const motley_policy_names[];
+
 typedef struct {
+	int algorithm;
 	GArray *type_overrides; /* of motley_type_override_t, in file order */
 	double overtake_time;	/* seconds; 0 is strict priority order */
 	guint history_runs;	/* the most that the history keeps */

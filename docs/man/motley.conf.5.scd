@@ -15,6 +15,11 @@ schedules alone until the file is mended and read again.
 
 # KEYS
 
+*Algorithm*=_NAME_
+	*motley* (the default), or any algorithm of *motley-map*(1), such as
+	*min-min* or *qos-sufferage*. Those aim to finish the whole queue early,
+	not each job.
+
 *HistoryRuns*=_COUNT_
 	How many finished jobs the history keeps, from 100 to 2000000; default
 	200000. A change needs a restart of slurmctld.

@@ -2,7 +2,6 @@
 
 #include "plugin/sched/digest.h"
 #include "plugin/sched/inventory.h"
-#include "plugin/sched/job_record.h"
 #include "plugin/sched/loops.h"
 
 /* Bounds the time under the lock when every job excludes other nodes. */
@@ -42,7 +41,13 @@ static uint64_t digest_constraints(const job_record_t *job)
 	digest = digest_text(digest, details->features);
 	digest = digest_text(digest, details->exc_nodes);
 	digest = digest_text(digest, details->req_nodes);
-	digest = digest_number(digest, job_gpu_model(job));
+	FOR_EACH_IN (gres_state_t, gres, job->gres_list_req) {
+		const gres_job_state_t *wanted = gres->gres_data;
+
+		digest = digest_number(digest, gres->plugin_id);
+		digest = digest_text(digest, wanted->type_name);
+		digest = digest_number(digest, wanted->gres_per_node);
+	}
 	digest = digest_number(digest, details->pn_min_tmp_disk);
 	digest = digest_number(digest, memory_floor(details));
 	if (details->mc_ptr) {
@@ -99,8 +104,38 @@ static bool at_most(uint16_t wanted, uint16_t present)
 	return wanted == NO_VAL16 || wanted <= present;
 }
 
-static bool has_hardware(const node_record_t *node, const job_record_t *job,
-			 uint32_t gpu_model)
+static uint64_t count_gres(const gres_node_state_t *present,
+			   const gres_job_state_t *wanted)
+{
+	uint64_t count = wanted->type_name ? 0 : present->gres_cnt_avail;
+
+	for (int i = 0; wanted->type_name && i < present->type_cnt; i++)
+		if (present->type_id[i] == wanted->type_id)
+			count += present->type_cnt_avail[i];
+	return count;
+}
+
+/* The plan counts GPUs; any other GRES must be one that is never used up. */
+static bool has_gres(const node_record_t *node, const job_record_t *job)
+{
+	FOR_EACH_IN (gres_state_t, gres, job->gres_list_req) {
+		const gres_job_state_t *wanted = gres->gres_data;
+		const gres_state_t *found =
+			node->gres_list
+				? list_find_first(node->gres_list, gres_find_id,
+						  &gres->plugin_id)
+				: NULL;
+		const gres_node_state_t *present =
+			found ? found->gres_data : NULL;
+
+		if (!present || !(gres_is_gpu(gres) || present->no_consume) ||
+		    count_gres(present, wanted) < MAX(wanted->gres_per_node, 1))
+			return false;
+	}
+	return true;
+}
+
+static bool has_hardware(const node_record_t *node, const job_record_t *job)
 {
 	const config_record_t *config = node->config_ptr;
 	const multi_core_data_t *cores = job->details->mc_ptr;
@@ -111,14 +146,13 @@ static bool has_hardware(const node_record_t *node, const job_record_t *job,
 		return false;
 	return job->details->pn_min_tmp_disk <= config->tmp_disk &&
 	       memory_floor(job->details) <= config->real_memory &&
-	       (!gpu_model || inventory_count_gpus(node, gpu_model));
+	       has_gres(node, job);
 }
 
 bitstr_t *allowed_nodes(const job_record_t *job)
 {
 	const job_details_t *details = job->details;
 	bitstr_t *nodes = partition_nodes(job);
-	uint32_t gpu_model = job_gpu_model(job);
 
 	bit_and(nodes, avail_node_bitmap);
 	bit_and_not(nodes, rs_node_bitmap);
@@ -129,7 +163,7 @@ bitstr_t *allowed_nodes(const job_record_t *job)
 	keep_featured(nodes, details);
 	FOR_EACH_NODE (n, nodes) {
 		if (!node_record_table_ptr[n] ||
-		    !has_hardware(node_record_table_ptr[n], job, gpu_model))
+		    !has_hardware(node_record_table_ptr[n], job))
 			bit_clear(nodes, n);
 	}
 	return nodes;

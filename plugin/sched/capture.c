@@ -135,29 +135,29 @@ static void add_waiting(capture_t *capture, job_record_t *record,
 	};
 	uint32_t copies = 1;
 	int node_set = -1;
+	bool has_promise =
+		record->sched_nodes && record->start_time && record->priority;
 
-	if (job_is_plannable(record) && entry->left_until <= now)
-		node_set = allowed_for_job(&capture->allowed, record);
-	if (node_set >= 0) {
+	entry->wanted = entry->asked || has_promise;
+	if (job_is_plannable(record) && entry->left_until <= now) {
 		uint32_t tasks =
 			MIN(job_waiting_tasks(record), MOST_ARRAY_TASKS);
 
+		node_set = allowed_for_job(&capture->allowed, record);
+		if (node_set < 0)
+			entry->left_until = now + LEFT_SECONDS;
 		job.request = job_request(record);
 		job.blocked =
 			!tasks || !(entry->asked || job_is_ready(record, now));
 		copies = job.blocked ? 1 : tasks;
 		capture->ready_jobs += !job.blocked;
-	} else if (record->sched_nodes && record->start_time &&
-		   record->priority) {
+	} else if (has_promise) {
 		node_set = allowed_for_promise(&capture->allowed, record);
 		job.promised_start = (double) record->start_time;
 	}
 	entry->asked = false;
-	if (node_set < 0) {
-		entry->planned = true;
-		entry->why = MOTLEY_WHY_UNPLANNED;
+	if (node_set < 0)
 		return;
-	}
 	job.node_set = node_set;
 	while (copies--) {
 		g_array_append_val(capture->jobs, job);

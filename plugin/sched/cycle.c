@@ -9,7 +9,6 @@
 
 /* A job whose planned start Slurm keeps refusing is Slurm's for a while. */
 #define MOST_REFUSALS 3
-#define LEFT_SECONDS 30
 
 typedef struct {
 	state_t *state;
@@ -33,17 +32,10 @@ static void write_note(cycle_t *cycle, job_record_t *job, uint32_t index)
 		set_note(job, g_steal_pointer(&cycle->notes->pdata[index]));
 }
 
-static void count_refusal(cycle_t *cycle, job_record_t *job, entry_t *entry)
+static void hand_over(cycle_t *cycle, entry_t *entry)
 {
-	time_t now = time(NULL);
-
-	if (++entry->refusals < MOST_REFUSALS)
-		return;
-	debug("motley: Slurm refuses the planned start of %pJ, and places it alone",
-	      job);
 	entry->refusals = 0;
-	entry->left_until = now + LEFT_SECONDS;
-	entry->why = MOTLEY_WHY_UNPLANNED;
+	entry->left_until = time(NULL) + LEFT_SECONDS;
 	cycle->handed_over = true;
 }
 
@@ -68,8 +60,9 @@ static void start_due_jobs(cycle_t *cycle)
 		refused_id = job->job_id;
 		/* With a reason of Slurm's, the next plan leaves it out anyway.
 		 */
-		if (job_is_ready(job, time(NULL)))
-			count_refusal(cycle, job, entry);
+		if (job_is_ready(job, time(NULL)) &&
+		    ++entry->refusals >= MOST_REFUSALS)
+			hand_over(cycle, entry);
 	}
 	if (!count)
 		return;
@@ -86,9 +79,10 @@ static void publish_verdicts(cycle_t *cycle)
 
 		if (!capture_speaks_for_record(&cycle->capture, cycle->plan, j))
 			continue;
-		cycle->handed_over |=
-			slot->why == MOTLEY_WHY_UNPLANNED &&
-			(!entry->planned || entry->why != slot->why);
+		/* Slurm sees a place for it where the plan has none. */
+		if (slot->why == MOTLEY_WHY_UNPLANNED && entry->wanted &&
+		    cycle->capture.snapshot.jobs[j].promised_start <= 0)
+			hand_over(cycle, entry);
 		entry->planned = true;
 		entry->why = slot->why;
 		entry->type = slot->type;

@@ -161,8 +161,7 @@ static bool is_left_to_slurm(state_t *state, const job_record_t *job,
 	return !planner_is_alive(state) || !IS_JOB_PENDING(job) ||
 	       state->inventory.cluster.node_count !=
 		       (uint32_t) node_record_count ||
-	       (entry && entry->planned &&
-		entry->why == MOTLEY_WHY_UNPLANNED) ||
+	       (entry && entry->left_until > time(NULL)) ||
 	       !job_is_plannable(job);
 }
 
@@ -182,6 +181,7 @@ int gate_test_job(const job_test_t *test, void *data)
 		return test->ask_slurm(test);
 	if (test->mode == SELECT_MODE_WILL_RUN)
 		return planned && entry->why != MOTLEY_WHY_BLOCKED &&
+				       entry->why != MOTLEY_WHY_UNPLANNED &&
 				       !can_preempt(test)
 			       ? forecast(test, state, entry)
 			       : test->ask_slurm(test);

@@ -34,22 +34,15 @@ bool gres_is_gpu(const gres_state_t *gres)
 	return !g_strcmp0(gres->gres_name, "gpu");
 }
 
-int32_t inventory_count_gpus(const node_record_t *node, uint32_t model)
+static int32_t count_gpus(const node_record_t *node)
 {
-	uint64_t count = 0;
-
 	FOR_EACH_IN (gres_state_t, gres, node->gres_list) {
 		const gres_node_state_t *state = gres->gres_data;
 
-		if (!gres_is_gpu(gres))
-			continue;
-		if (!model)
-			count += state->gres_cnt_avail;
-		for (int i = 0; model && i < state->type_cnt; i++)
-			if (state->type_id[i] == model)
-				count += state->type_cnt_avail[i];
+		if (gres_is_gpu(gres))
+			return (int32_t) MIN(state->gres_cnt_avail, UINT16_MAX);
 	}
-	return (int32_t) MIN(count, UINT16_MAX);
+	return 0;
 }
 
 static uint64_t digest_nodes(void)
@@ -148,7 +141,7 @@ static void measure(motley_node_t *out, const node_record_t *node)
 	out->weight = config->weight;
 	out->capacity = (motley_resources_t){
 		.cpus = node->cpus_efctv,
-		.gpus = inventory_count_gpus(node, 0),
+		.gpus = count_gpus(node),
 		.memory = (int32_t) MIN(memory, INT32_MAX / 16),
 	};
 	out->cpu_unit = MAX(config->cpus / MAX(units, 1), 1);

@@ -25,7 +25,4 @@ void inventory_clear(inventory_t *inventory);
 /* The type of all these nodes, or -1 if they have several. */
 int inventory_common_type(const inventory_t *inventory, bitstr_t *nodes);
 
-/* The node's GPUs of one model, or of any if model is 0. */
-int32_t inventory_count_gpus(const node_record_t *node, uint32_t model);
-
 bool gres_is_gpu(const gres_state_t *gres);

@@ -26,14 +26,16 @@ static bool has_plain_features(const job_details_t *details)
 	return !details->prefer;
 }
 
+/* Other GRES are judged by node: only those that are not consumed will do. */
 static bool has_plain_gres(const job_record_t *job)
 {
-	int kinds = 0;
+	int gpu_kinds = 0;
 
 	FOR_EACH_IN (gres_state_t, gres, job->gres_list_req) {
 		const gres_job_state_t *state = gres->gres_data;
 
-		if (!gres_is_gpu(gres) || state->gres_per_socket || kinds++)
+		if (state->gres_per_socket ||
+		    (gres_is_gpu(gres) && gpu_kinds++))
 			return false;
 	}
 	return true;
@@ -139,13 +141,6 @@ static const gres_job_state_t *gpu_request(const job_record_t *job)
 			return gres->gres_data;
 	}
 	return NULL;
-}
-
-uint32_t job_gpu_model(const job_record_t *job)
-{
-	const gres_job_state_t *gpus = gpu_request(job);
-
-	return gpus && gpus->type_name ? gpus->type_id : 0;
 }
 
 static void add_gpus(motley_request_t *request, const job_record_t *job)

@@ -17,9 +17,6 @@ double job_limit_seconds(const job_record_t *job);
 
 motley_request_t job_request(const job_record_t *job);
 
-/* The GPU model that it names, or 0. */
-uint32_t job_gpu_model(const job_record_t *job);
-
 /* How many tasks of this record may start: 1, unless it is an array. */
 uint32_t job_waiting_tasks(const job_record_t *job);
 

@@ -13,11 +13,15 @@
 #include "core/estimate/job_class.h"
 #include "core/plan/plan.h"
 
+/* How long Slurm alone places a job that the planner could not. */
+#define LEFT_SECONDS 30
+
 typedef struct {
 	/* Only the planner uses these, so they need no lock. */
 	motley_job_class_t job_class;
 	uint64_t class_digest;
 	uint64_t seen; /* the last capture that had the job */
+	bool wanted;   /* Slurm has found a start for it, now or later */
 	double noted;  /* when its note was written, and what it said */
 	motley_why_t noted_why;
 	uint32_t noted_type;

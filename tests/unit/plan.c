@@ -1,3 +1,4 @@
+#include "core/map/map.h"
 #include "core/plan/note.h"
 #include "tests/unit/scene.h"
 #include "tests/unit/unit.h"
@@ -194,6 +195,10 @@ START_TEST(no_plan_overbooks_a_node_or_shorts_a_job)
 		g_autoptr(GRand) random = g_rand_new_with_seed(seed);
 		g_autoptr(scene_t) scene = scene_create(3, 3, 4);
 
+		scene->config->algorithm =
+			seed % 2
+				? MOTLEY_DEFAULT_POLICY
+				: MOTLEY_FIRST_HEURISTIC + MOTLEY_MAP_SUFFERAGE;
 		fill_at_random(scene, random);
 		scene_plan(scene);
 		for (uint32_t j = 0; j < scene->snapshot.job_count; j++) {
@@ -219,6 +224,57 @@ START_TEST(no_plan_overbooks_a_node_or_shorts_a_job)
 			ck_assert_msg(fits, "seed %u, job %u", seed, j);
 		}
 	}
+}
+
+START_TEST(a_heuristic_places_the_queue_as_it_maps_the_matrix)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+	for (int algorithm = 0; algorithm < MOTLEY_MAP_ALGORITHMS;
+	     algorithm++) {
+		g_autoptr(scene_t) scene = scene_create(2, 1, 1);
+		g_autoptr(motley_mapping_t) mapping = NULL;
+		motley_map_options_t options = motley_map_defaults();
+		double times[12][2], ready[2] = { 0, 0 };
+		motley_matrix_t matrix = { 12, 2, times[0], ready };
+
+		for (uint32_t j = 0; j < matrix.tasks; j++) {
+			scene_queue(scene, g_rand_double_range(random, 1, 100),
+				    g_rand_double_range(random, 1, 100));
+			for (int t = 0; t < 2; t++)
+				times[j][t] = motley_estimate_remaining(
+					&scene->etc[j][t], 0, 1e6);
+		}
+		options.algorithm = algorithm;
+		ck_assert_int_eq(motley_map(&mapping, &matrix, &options, NULL),
+				 MOTLEY_OK);
+		scene->config->algorithm = MOTLEY_FIRST_HEURISTIC + algorithm;
+		scene_plan(scene);
+		for (uint32_t i = 0; i < matrix.tasks; i++) {
+			uint32_t j = mapping->order[i],
+				 machine = mapping->machine[j];
+
+			ck_assert_uint_eq(slot_of(scene, j)->type, machine);
+			ck_assert_double_eq_tol(slot_of(scene, j)->start,
+						NOW + ready[machine], 1e-6);
+			ready[machine] += times[j][machine];
+		}
+	}
+}
+
+START_TEST(a_heuristic_does_not_reorder_across_priorities)
+{
+	g_autoptr(scene_t) scene = scene_create(1, 1, 1);
+
+	scene->config->algorithm = MOTLEY_FIRST_HEURISTIC + MOTLEY_MAP_MIN_MIN;
+	scene_queue(scene, 100, 100);
+	scene_queue(scene, 1, 1)->priority = 500;
+	scene_plan(scene);
+	EXPECT(scene, 1, BEST, 0);
+
+	scene->jobs[1].priority = 499;
+	scene_plan(scene);
+	EXPECT(scene, 0, BEST, 0);
 }
 
 START_TEST(a_note_reads_back)
@@ -249,8 +305,9 @@ START_TEST(a_note_reads_back)
 	motley_note_clear(&note);
 }
 
-UNIT_MAIN("plan", each_job_takes_its_faster_type,
-	  weights_decide_between_equal_times,
+UNIT_MAIN("plan", a_heuristic_places_the_queue_as_it_maps_the_matrix,
+	  a_heuristic_does_not_reorder_across_priorities,
+	  each_job_takes_its_faster_type, weights_decide_between_equal_times,
 	  waits_for_a_faster_node_only_if_that_ends_sooner,
 	  avoids_types_that_time_out_or_crash, one_job_tries_an_untried_type,
 	  backfill_by_a_far_lower_priority_goes_by_its_limit,
