@@ -198,7 +198,9 @@ motley_request_t job_request(const job_record_t *job)
 		.per_node.cpus = MAX(bounded(details->pn_min_cpus), 1),
 		.whole_nodes = details->whole_node == WHOLE_NODE_REQUIRED ||
 			       !job->part_ptr->max_share,
-		.whole_cores = cores && cores->threads_per_core == 1,
+		.whole_cores = cores && (cores->threads_per_core == 1 ||
+					 (cores->ntasks_per_core == 1 &&
+					  details->cpus_per_task == 1)),
 	};
 
 	if (details->ntasks_per_node && details->ntasks_per_node != NO_VAL16)
