@@ -1,0 +1,7 @@
+motley_SOURCES += driver/decimal.c driver/decimal.h \
+	driver/input.c driver/input.h \
+	driver/option.c driver/option.h \
+	driver/map/command.c \
+	driver/map/layout.c driver/map/layout.h \
+	driver/map/matrix_file.c driver/map/matrix_file.h \
+	driver/map/results.c driver/map/results.h
