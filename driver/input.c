@@ -331,6 +331,11 @@ void input_stop_keeping(input_t *input)
 	input->keeping = false;
 }
 
+const char *input_name(const input_t *input)
+{
+	return input->name;
+}
+
 size_t input_line_number(const input_t *input)
 {
 	return input->line;

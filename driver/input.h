@@ -51,6 +51,9 @@ void input_rewind(input_t *input);
 /* Call this before reading a large file through. */
 void input_stop_keeping(input_t *input);
 
+/* The path, or "standard input". */
+const char *input_name(const input_t *input);
+
 /* Of the last line read, from 1. */
 size_t input_line_number(const input_t *input);
 

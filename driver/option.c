@@ -71,3 +71,10 @@ bool option_numbers(GArray *out, const char *name, const char *text, double low,
 	}
 	return true;
 }
+
+void options_free(const GOptionEntry *options)
+{
+	for (; options->long_name; options++)
+		if (options->arg == G_OPTION_ARG_STRING)
+			g_clear_pointer((char **) options->arg_data, g_free);
+}

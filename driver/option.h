@@ -27,3 +27,6 @@ bool option_choice(uint32_t *out, const char *name, const char *text,
 /* Append the doubles of a list such as "1,2.5,4". */
 bool option_numbers(GArray *out, const char *name, const char *text, double low,
 		    double high);
+
+/* Release the text of each TEXT_OPTION, once it has been checked. */
+void options_free(const GOptionEntry *options);

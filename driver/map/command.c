@@ -1,8 +1,11 @@
 /* command.c - motley map: options, and the run from file to results. */
 #include "driver/command.h"
 
+#include <sys/stat.h>
+
 #include "driver/map/results.h"
 #include "driver/option.h"
+#include "driver/report/page.h"
 
 enum {
 	ALL_ALGORITHMS = MOTLEY_MAP_ALGORITHMS,
@@ -101,11 +104,14 @@ static bool parse_request(request_t *request, int *argc, char ***argv)
 		TEXT_OPTION("machines", &request->text.machines,
 			    "For a file that is a bare list of times", "N"),
 		FORMAT_OPTION(&request->text.format),
+		REPORT_OPTION(&request->report),
 		{ 0 },
 	};
+	bool valid = command_parse(argc, argv, "FILE", about, options) &&
+		     check_options(request);
 
-	if (!command_parse(argc, argv, "FILE", about, options) ||
-	    !check_options(request))
+	options_free(options);
+	if (!valid)
 		return false;
 	if (*argc != 2)
 		command_fail(
@@ -116,17 +122,6 @@ static bool parse_request(request_t *request, int *argc, char ***argv)
 
 static void request_clear(request_t *request)
 {
-	g_free(request->text.algorithm);
-	g_free(request->text.iterations);
-	g_free(request->text.time_limit);
-	g_free(request->text.percent);
-	g_free(request->text.low);
-	g_free(request->text.high);
-	g_free(request->text.ties);
-	g_free(request->text.seed);
-	g_free(request->text.ready);
-	g_free(request->text.machines);
-	g_free(request->text.format);
 	g_free(request->report);
 	g_array_unref(request->ready);
 }
@@ -146,8 +141,7 @@ static bool run_algorithm(result_t *out, const motley_matrix_t *matrix,
 	return true;
 }
 
-static int map_file(const request_t *request, const matrix_file_t *file,
-		    const char *path)
+static int map_file(const request_t *request, const matrix_file_t *file)
 {
 	result_t results[MOTLEY_MAP_ALGORITHMS] = { 0 };
 	bool all = request->algorithm == ALL_ALGORITHMS;
@@ -158,13 +152,23 @@ static int map_file(const request_t *request, const matrix_file_t *file,
 	for (uint32_t i = 0; i < count && !status; i++)
 		if (!run_algorithm(&results[i], &file->matrix, request->map,
 				   all ? i : request->algorithm, &err))
-			status = command_fail(EXIT_BAD_INPUT, "%s: %s", path,
+			status = command_fail(EXIT_BAD_INPUT, "%s: %s", file->name,
 					      err.text);
 	if (!status)
 		results_print(file, results, count, request->format);
+	if (!status && request->report &&
+	    !results_draw(file, results, count, request->report, &err))
+		status = command_fail(EXIT_BAD_INPUT, "%s", err.text);
 	for (uint32_t i = 0; i < count; i++)
 		motley_mapping_destroy(results[i].mapping);
 	return status;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+	struct stat x, y;
+
+	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
 static int map(int argc, char **argv)
@@ -179,6 +183,8 @@ static int map(int argc, char **argv)
 
 	if (!parse_request(&request, &argc, &argv))
 		return EXIT_BAD_USAGE;
+	if (request.report && is_same_file(argv[1], request.report))
+		return command_fail(EXIT_BAD_USAGE, "--report would overwrite the matrix");
 	if (!matrix_file_read(&file, argv[1], request.machines, &err))
 		return command_fail(EXIT_BAD_INPUT, "%s", err.text);
 	if (request.ready->len) {
@@ -189,7 +195,7 @@ static int map(int argc, char **argv)
 				file.matrix.machines, request.ready->len);
 		file.matrix.ready = &g_array_index(request.ready, double, 0);
 	}
-	return map_file(&request, &file, argv[1]);
+	return map_file(&request, &file);
 }
 
 COMMAND("map", "Map independent tasks onto machines", map)

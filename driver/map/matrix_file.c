@@ -364,6 +364,7 @@ bool matrix_file_read(matrix_file_t *out, const char *path, uint32_t machines,
 				     reader.machines, machines);
 	while (out->machines->len < reader.machines)
 		add_name(out, out->machines, NULL);
+	out->name = g_string_chunk_insert(out->names, input_name(input));
 	out->matrix = (motley_matrix_t) { reader.tasks, reader.machines,
 					  out->times, out->ready };
 	return true;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "driver/report/chart.h"
+
 /* Each task's start, with every machine running its tasks back to back. */
 static double *start_times(const motley_matrix_t *matrix,
 			   const motley_mapping_t *mapping)
@@ -145,4 +147,100 @@ void results_print(const matrix_file_t *file, const result_t *results,
 		table_print(table, format, stdout);
 	if (format == FORMAT_TABLE)
 		print_summary(shortest(results, count));
+}
+
+static colour_t colour_of_fit(const motley_matrix_t *matrix, uint32_t task,
+			      uint32_t machine)
+{
+	const double *times = motley_matrix_row(matrix, task);
+	double least = times[machine];
+
+	for (uint32_t m = 0; m < matrix->machines; m++)
+		least = MIN(least, times[m]);
+	if (times[machine] == least)
+		return COLOUR_BLUE;
+	return times[machine] <= 2 * least ? COLOUR_YELLOW : COLOUR_RED;
+}
+
+static void draw_schedule(page_t *page, const matrix_file_t *file,
+			  const motley_mapping_t *mapping)
+{
+	const motley_matrix_t *matrix = &file->matrix;
+	g_autofree double *starts = start_times(matrix, mapping);
+	g_autofree gantt_bar_t *bars =
+		g_new(gantt_bar_t, matrix->tasks + matrix->machines);
+	gantt_t gantt = {
+		.lanes = (const char *const *) file->machines->pdata,
+		.lane_count = matrix->machines,
+		.bars = bars,
+		.legend = { [COLOUR_BLUE] = "on its fastest machine",
+			    [COLOUR_YELLOW] = "takes up to twice as long here",
+			    [COLOUR_RED] = "more than twice as long",
+			    [COLOUR_GREY] = "machine not yet ready" },
+		.mark_name = isnan(mapping->lower_bound) ? NULL : "lower bound",
+		.mark = mapping->lower_bound,
+	};
+
+	for (uint32_t t = 0; t < matrix->tasks; t++) {
+		uint32_t m = mapping->machine[t];
+
+		bars[gantt.bar_count++] = (gantt_bar_t) {
+			file->tasks->pdata[t], m, colour_of_fit(matrix, t, m),
+			starts[t], starts[t] + motley_matrix_row(matrix, t)[m]
+		};
+	}
+	for (uint32_t m = 0; matrix->ready && m < matrix->machines; m++)
+		if (matrix->ready[m] > 0)
+			bars[gantt.bar_count++] = (gantt_bar_t) {
+				"busy", m, COLOUR_GREY, 0, matrix->ready[m]
+			};
+	chart_gantt(page, &gantt);
+}
+
+static void draw_comparison(page_t *page, const result_t *results, size_t count)
+{
+	double least = shortest(results, count)->mapping->makespan;
+	g_autofree chart_value_t *values = g_new(chart_value_t, count);
+
+	for (size_t i = 0; i < count; i++) {
+		double makespan = results[i].mapping->makespan;
+
+		values[i] = (chart_value_t) { results[i].algorithm, makespan,
+					      makespan == least ? COLOUR_GREEN
+								: COLOUR_GREY };
+	}
+	page_heading(page, "Makespan by algorithm");
+	chart_bars(page, values, count);
+}
+
+bool results_draw(const matrix_file_t *file, const result_t *results,
+		  size_t count, const char *path, motley_error_t *err)
+{
+	const result_t *best = shortest(results, count);
+	const motley_mapping_t *mapping = best->mapping;
+	g_autofree char *title = g_filename_display_basename(file->name);
+	g_autofree char *subtitle = g_strdup_printf(
+		"Mapped by motley with --algorithm %s", count > 1 ? "all" : best->algorithm);
+	g_autofree char *heading =
+		g_strdup_printf("Schedule of %s", best->algorithm);
+	g_autoptr(page_t) page = page_create(title, subtitle);
+	g_autoptr(table_t) machines = machine_table(file, mapping);
+	g_autoptr(table_t) schedule = schedule_table(file, mapping);
+
+	page_figure(page, "Tasks", "%s", page_round(file->matrix.tasks).text);
+	page_figure(page, "Machines", "%s",
+		    page_round(file->matrix.machines).text);
+	page_figure(page, "Makespan", "%s", page_round(mapping->makespan).text);
+	if (!isnan(mapping->lower_bound)) {
+		page_figure(page, "Lower bound", "%s",
+			    page_round(mapping->lower_bound).text);
+		page_figure(page, "Gap", "%.3f%%", 100 * gap_of(mapping));
+	}
+	if (count > 1)
+		draw_comparison(page, results, count);
+	page_heading(page, heading);
+	draw_schedule(page, file, mapping);
+	page_table(page, "Machines", machines);
+	page_table(page, "Tasks", schedule);
+	return page_save(page, path, err);
 }

@@ -14,3 +14,7 @@ typedef struct {
 /* One result gives its schedule, several a comparison. */
 void results_print(const matrix_file_t *file, const result_t *results,
 		   size_t count, format_t format);
+
+/* The same as a page, with the shortest schedule as a Gantt chart. */
+bool results_draw(const matrix_file_t *file, const result_t *results,
+		  size_t count, const char *path, motley_error_t *err);

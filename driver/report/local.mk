@@ -1,0 +1,2 @@
+motley_SOURCES += driver/report/chart.c driver/report/chart.h \
+	driver/report/page.c driver/report/page.h

@@ -1,0 +1,45 @@
+/* chart.h - charts for a page. */
+#pragma once
+
+#include <stdint.h>
+
+#include "driver/report/page.h"
+
+typedef enum {
+	COLOUR_BLUE,
+	COLOUR_YELLOW,
+	COLOUR_RED,
+	COLOUR_GREEN,
+	COLOUR_PURPLE,
+	COLOUR_GREY,
+	COLOURS,
+} colour_t;
+
+typedef struct {
+	const char *name;
+	uint32_t lane;
+	colour_t colour;
+	double start, finish;
+} gantt_bar_t;
+
+typedef struct {
+	const char *const *lanes; /* their names */
+	uint32_t lane_count;
+	gantt_bar_t *bars;
+	size_t bar_count;
+	const char *legend[COLOURS]; /* shown for the colours in use */
+	const char *mark_name;	     /* of a line across all lanes, or NULL */
+	double mark;
+} gantt_t;
+
+/* Time runs from 0. Sorts the bars, and joins runs of those too thin to see. */
+void chart_gantt(page_t *page, const gantt_t *gantt);
+
+typedef struct {
+	const char *name;
+	double value; /* not negative */
+	colour_t colour;
+} chart_value_t;
+
+/* One horizontal bar for each value, from zero. */
+void chart_bars(page_t *page, const chart_value_t *values, size_t count);
