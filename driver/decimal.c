@@ -12,7 +12,7 @@ enum {
 	EXACT_LONG_POWER = 27, /* of ten, in 64 bits of mantissa */
 };
 
-#define POWERS_TO_22                                                      \
+#define POWERS_TO_22                                                        \
 	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, \
 		1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22
 
@@ -71,18 +71,18 @@ static inline bool scale(double *out, uint64_t digits, long power)
 	static const double tens[] = { POWERS_TO_22 };
 	static const long double wide_tens[] = { POWERS_TO_22, 1e23L, 1e24L,
 						 1e25L,	       1e26L, 1e27L };
+	long size = power < 0 ? -power : power;
 	long double wide, mirror;
 
-	if (digits <= 1ULL << DBL_MANT_DIG && labs(power) <= EXACT_POWER) {
-		*out = power < 0 ? (double) digits / tens[-power]
-				 : (double) digits * tens[power];
+	if (digits <= 1ULL << DBL_MANT_DIG && size <= EXACT_POWER) {
+		*out = power < 0 ? (double) digits / tens[size]
+				 : (double) digits * tens[size];
 		return true;
 	}
 	if ((LDBL_MANT_DIG != 64 && LDBL_MANT_DIG != 113) ||
-	    labs(power) > EXACT_LONG_POWER)
+	    size > EXACT_LONG_POWER)
 		return false;
-	wide = power < 0 ? digits / wide_tens[-power]
-			 : digits * wide_tens[power];
+	wide = power < 0 ? digits / wide_tens[size] : digits * wide_tens[size];
 	*out = (double) wide;
 	mirror = wide + (wide - *out);
 	return mirror != (double) mirror || wide == *out;

@@ -6,6 +6,7 @@
 
 /*
  * Is all of text a number such as 12, -.5 or 1e-3, with mark as its decimal
- * mark? One too large for a double is infinite; "inf" and "nan" are not numbers.
+ * mark? One too large for a double is infinite; "inf" and "nan" are not
+ * numbers.
  */
 bool decimal_parse(double *out, const char *text, size_t length, char mark);

@@ -139,7 +139,7 @@ input_t *input_open(const char *path, uint32_t most_mebibytes,
 	g_autoptr(input_t) input = g_new(input_t, 1);
 	bool is_stdin = !strcmp(path, "-");
 
-	*input = (input_t) {
+	*input = (input_t){
 		.name = g_strdup(is_stdin ? "standard input" : path),
 		.err = err,
 		.most_mebibytes = most_mebibytes,
@@ -178,7 +178,7 @@ bool input_line(input_t *input, span_t *line)
 		input->line++;
 		while (length && start[length - 1] == '\r')
 			length--;
-		*line = (span_t) { start, length };
+		*line = (span_t){ start, length };
 		return true;
 	}
 	return false;
@@ -214,9 +214,9 @@ static bool ends_in_quotes(span_t line, char separator, bool quoted)
 			may_open = quoted;
 			quoted = !quoted;
 		} else if (!quoted) {
-			may_open =
-				c == separator || (is_blank(c, separator) &&
-						   (may_open || separator == ' '));
+			may_open = c == separator ||
+				   (is_blank(c, separator) &&
+				    (may_open || separator == ' '));
 		}
 	}
 	return quoted;
@@ -291,11 +291,11 @@ bool input_split(input_t *input, span_t line, char separator, row_t *row)
 		if (!make_room_for_field(input))
 			return false;
 		input->fields[input->field_count++] =
-			(span_t) { start, end - start };
+			(span_t){ start, end - start };
 		if (end > start)
 			filled = input->field_count;
 	}
-	*row = (row_t) { input->fields, input->field_count, filled };
+	*row = (row_t){ input->fields, input->field_count, filled };
 	return true;
 }
 
@@ -307,14 +307,31 @@ static bool is_comment(span_t line, char separator)
 	return *start == '#' && (separator == ' ' || start[1] != separator);
 }
 
+/* "#7,1.5,2" may be a row switched off, or one whose name begins so. */
+static bool may_be_row(span_t line, char separator)
+{
+	const char *last = memrchr(line.text, separator, line.length);
+
+	return last && separator != ' ' && *line.text == '#' &&
+	       !strchr("# \t", line.text[1]) &&
+	       strchr("0123456789Xx\r\n", last[1]);
+}
+
 bool input_row(input_t *input, char separator, row_t *row)
 {
 	span_t line;
 
-	while (input_line(input, &line))
-		if (!is_comment(line, separator) &&
-		    input_split(input, line, separator, row) && row->filled)
-			return true;
+	while (input_line(input, &line)) {
+		if (!is_comment(line, separator)) {
+			if (input_split(input, line, separator, row) &&
+			    row->filled)
+				return true;
+		} else if (may_be_row(line, separator)) {
+			input_fail(
+				input,
+				"this may be a comment or a row; put a space after '#', or quote the first field");
+		}
+	}
 	return false;
 }
 

@@ -49,8 +49,8 @@ static bool check_options(request_t *request)
 	    !check_iterations(&map->iterations, request->text.iterations) ||
 	    !option_number(&map->time_limit, "time-limit",
 			   request->text.time_limit, 0, LONGEST_SEARCH) ||
-	    !option_number(&map->percent, "percent", request->text.percent, 0,
-			   100) ||
+	    !option_number(&map->percent, "percent", request->text.percent,
+			   0.001, 100) ||
 	    !option_number(&map->low, "low", request->text.low, 0, 1) ||
 	    !option_number(&map->high, "high", request->text.high, 0, 1) ||
 	    !option_choice(&ties, "ties", request->text.ties, rules) ||
@@ -152,8 +152,8 @@ static int map_file(const request_t *request, const matrix_file_t *file)
 	for (uint32_t i = 0; i < count && !status; i++)
 		if (!run_algorithm(&results[i], &file->matrix, request->map,
 				   all ? i : request->algorithm, &err))
-			status = command_fail(EXIT_BAD_INPUT, "%s: %s", file->name,
-					      err.text);
+			status = command_fail(EXIT_BAD_INPUT, "%s: %s",
+					      file->name, err.text);
 	if (!status)
 		results_print(file, results, count, request->format);
 	if (!status && request->report &&
@@ -168,7 +168,8 @@ static bool is_same_file(const char *a, const char *b)
 {
 	struct stat x, y;
 
-	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev &&
+	       x.st_ino == y.st_ino;
 }
 
 static int map(int argc, char **argv)
@@ -184,7 +185,8 @@ static int map(int argc, char **argv)
 	if (!parse_request(&request, &argc, &argv))
 		return EXIT_BAD_USAGE;
 	if (request.report && is_same_file(argv[1], request.report))
-		return command_fail(EXIT_BAD_USAGE, "--report would overwrite the matrix");
+		return command_fail(EXIT_BAD_USAGE,
+				    "--report would overwrite the matrix");
 	if (!matrix_file_read(&file, argv[1], request.machines, &err))
 		return command_fail(EXIT_BAD_INPUT, "%s", err.text);
 	if (request.ready->len) {

@@ -7,10 +7,23 @@
 #include "driver/map/matrix_file.h"
 #include "driver/option.h"
 
-enum { RANGE, CVB };
-enum { INCONSISTENT, SEMI_CONSISTENT, CONSISTENT };
-enum { CSV, BRAUN };
-enum { OF_TASKS, OF_MACHINES };
+enum {
+	RANGE,
+	CVB
+};
+enum {
+	INCONSISTENT,
+	SEMI_CONSISTENT,
+	CONSISTENT
+};
+enum {
+	CSV,
+	BRAUN
+};
+enum {
+	OF_TASKS,
+	OF_MACHINES
+};
 
 typedef struct {
 	uint32_t tasks, machines, method, consistency, format, seed;
@@ -34,7 +47,8 @@ static double normal(GRand *random)
 /* Marsaglia and Tsang's method, for a scale of 1. */
 static double gamma_variate(GRand *random, double shape)
 {
-	double boost = shape < 1 ? pow(1 - g_rand_double(random), 1 / shape) : 1;
+	double boost =
+		shape < 1 ? pow(1 - g_rand_double(random), 1 / shape) : 1;
 	double d = shape + (shape < 1) - 1.0 / 3;
 
 	for (;;) {
@@ -135,10 +149,12 @@ static bool check_heterogeneity(recipe_t *recipe, int of, const char *text)
 {
 	static const char *const names[] = { "task-heterogeneity",
 					     "machine-heterogeneity" };
-	static const double high[][2] = { [RANGE] = { 3000, 1000 },
-					  [CVB] = { 0.6, 0.6 } };
-	static const double low[][2] = { [RANGE] = { 100, 10 },
-					 [CVB] = { 0.1, 0.1 } };
+	static const double high[][2] = {
+		[RANGE] = { 3000, 1000 }, [CVB] = { 0.6, 0.6 }
+	};
+	static const double low[][2] = {
+		[RANGE] = { 100, 10 }, [CVB] = { 0.1, 0.1 }
+	};
 	double *out = &recipe->heterogeneity[of];
 	bool is_range = recipe->method == RANGE;
 
@@ -179,8 +195,7 @@ static bool check_options(recipe_t *recipe, const texts_t *text)
 	       option_choice(&recipe->consistency, "consistency",
 			     text->consistency, kinds) &&
 	       option_number(&recipe->infeasible, "infeasible",
-			     text->infeasible, 0,
-			     1 - 1.0 / recipe->machines) &&
+			     text->infeasible, 0, 1 - 1.0 / recipe->machines) &&
 	       option_count(&recipe->seed, "seed", text->seed, 0, UINT32_MAX) &&
 	       option_choice(&recipe->format, "format", text->format, formats);
 }
@@ -199,13 +214,15 @@ static int generate_matrix(int argc, char **argv)
 		TEXT_OPTION("machine-heterogeneity",
 			    &text.heterogeneity[OF_MACHINES],
 			    "high (default), low or a number", "LEVEL"),
-		TEXT_OPTION("mean", &text.mean, "For cvb; default 1000", "TIME"),
+		TEXT_OPTION("mean", &text.mean, "For cvb; default 1000",
+			    "TIME"),
 		TEXT_OPTION(
 			"consistency", &text.consistency,
 			"inconsistent (default), semi-consistent or consistent",
 			"KIND"),
 		TEXT_OPTION("infeasible", &text.infeasible,
-			    "The share of cells that are X; default 0", "SHARE"),
+			    "The share of cells that are X; default 0",
+			    "SHARE"),
 		TEXT_OPTION("seed", &text.seed, "Default 1", "N"),
 		TEXT_OPTION("format", &text.format, "csv (default) or braun",
 			    "FORMAT"),

@@ -68,7 +68,8 @@ static shape_t shape_of(const row_t *row, size_t line)
 
 	shape.first = classify(row->fields[0], &shape.values[0]);
 	shape.first_has_digit = strpbrk(first, "0123456789");
-	shape.heads_names = shape.first == FIELD_WORD && is_heading_of_names(first);
+	shape.heads_names =
+		shape.first == FIELD_WORD && is_heading_of_names(first);
 	for (size_t i = 1; i < row->filled; i++) {
 		double value;
 
@@ -87,7 +88,7 @@ static void take_sample(sample_t *sample, input_t *input, char separator)
 	size_t fields = 0;
 	row_t row;
 
-	*sample = (sample_t) { 0 };
+	*sample = (sample_t){ 0 };
 	while (sample->count < SAMPLE_ROWS && fields < SAMPLE_FIELDS &&
 	       input_row(input, separator, &row)) {
 		shape_t shape = shape_of(&row, input_line_number(input));
@@ -155,7 +156,7 @@ static bool is_braun(layout_t *out, const sample_t *sample)
 		return false;
 	sizes = &sample->rows[r];
 	next = sizes + 1;
-	*out = (layout_t) { LAYOUT_BRAUN, .separator = ' ', .titles = r };
+	*out = (layout_t){ LAYOUT_BRAUN, .separator = ' ', .titles = r };
 	return sizes->count <= 3 && !sizes->rest[FIELD_WORD] &&
 	       sizes->values[0] == floor(sizes->values[0]) &&
 	       sizes->values[1] == floor(sizes->values[1]) &&
@@ -176,20 +177,21 @@ static size_t find_header(const sample_t *sample, size_t times)
 
 		if (row->filled > 1 && row->heads_names)
 			return r;
-		if (row->filled > 1 && (header == times ||
-					sample->rows[header].filled <
-						sample->rows[times].filled ||
-					sample->rows[header].filled >
-						sample->rows[times].count))
+		if (row->filled > 1 &&
+		    (header == times ||
+		     sample->rows[header].filled < sample->rows[times].filled ||
+		     sample->rows[header].filled > sample->rows[times].count))
 			header = r;
 	}
 	return header;
 }
 
-/* How many rows from the start begin with 0, 1, 2... or 1, 2, 3..., if all do. */
+/* How many rows from the start begin with 0, 1, 2... or 1, 2, 3..., if all do.
+ */
 static size_t numbered_rows(const sample_t *sample, size_t start)
 {
-	double base = start < sample->count && sample->rows[start].values[0] == 1;
+	double base =
+		start < sample->count && sample->rows[start].values[0] == 1;
 
 	for (size_t r = start; r < sample->count; r++)
 		if (sample->rows[r].values[0] != base + (double) (r - start))
@@ -230,7 +232,8 @@ static bool detect_table(layout_t *out, const sample_t *sample, input_t *input)
 
 	if (times == sample->count) {
 		/* Reading it as a table names the first faulty cell. */
-		out->has_header = sample->count > 1 || sample->rows->heads_names;
+		out->has_header =
+			sample->count > 1 || sample->rows->heads_names;
 	} else {
 		out->titles = find_header(sample, times);
 		out->has_header = out->titles < times;
@@ -260,15 +263,30 @@ static bool detect_table(layout_t *out, const sample_t *sample, input_t *input)
 	return true;
 }
 
+/* Split at blanks, a table of "4<tab>2" over "5<tab>" would pass for Braun's.
+ */
+static bool opens_with_delimited_rows(const sample_t *sample, char separator,
+				      size_t line)
+{
+	size_t r = first_with_times(sample);
+
+	return separator != ' ' && r + 1 < sample->count &&
+	       sample->rows[r].line == line && sample->rows[r].count > 1 &&
+	       sample->rows[r + 1].count > 1;
+}
+
 bool layout_detect(layout_t *out, input_t *input)
 {
-	sample_t sample;
+	sample_t sample, words;
+	char separator = choose_separator(&sample, input);
 	size_t times;
 
-	take_sample(&sample, input, ' ');
-	if (is_braun(out, &sample))
+	take_sample(&words, input, ' ');
+	if (is_braun(out, &words) &&
+	    !opens_with_delimited_rows(&sample, separator,
+				       words.rows[out->titles].line))
 		return true;
-	*out = (layout_t) { .separator = choose_separator(&sample, input) };
+	*out = (layout_t){ .separator = separator };
 	if (!sample.count) {
 		row_t row;
 
@@ -279,7 +297,7 @@ bool layout_detect(layout_t *out, input_t *input)
 	times = first_with_times(&sample);
 	if (!sample.numbers && times < sample.count &&
 	    sample.rows[times].count == 1) {
-		*out = (layout_t) { LAYOUT_LIST, ' ', .titles = times };
+		*out = (layout_t){ LAYOUT_LIST, ' ', .titles = times };
 		return true;
 	}
 	return detect_table(out, &sample, input);

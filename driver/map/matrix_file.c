@@ -139,11 +139,12 @@ static bool add_given_name(reader_t *reader, GPtrArray *names, span_t name)
 	if (!name.length)
 		return input_fail(reader->input, "a %s has no name", what);
 	if (!g_utf8_validate_len(name.text, name.length, NULL))
-		return input_fail(reader->input,
-				  "a name is not UTF-8; save the file as UTF-8");
-	return g_hash_table_add(reader->seen, (char *) add_name(reader->file,
-								names,
-								name.text)) ||
+		return input_fail(
+			reader->input,
+			"a name is not UTF-8; save the file as UTF-8");
+	return g_hash_table_add(
+		       reader->seen,
+		       (char *) add_name(reader->file, names, name.text)) ||
 	       input_fail(reader->input, "duplicate %s name '%.80s'", what,
 			  name.text);
 }
@@ -158,9 +159,10 @@ static bool finish_task(reader_t *reader, const double *times)
 	for (uint32_t m = 0; m < reader->machines; m++)
 		if (isfinite(times[m]))
 			return true;
-	return input_fail(reader->input,
-			  "task '%.80s' fits nowhere: it has no time on any machine",
-			  (char *) file->tasks->pdata[reader->tasks - 1]);
+	return input_fail(
+		reader->input,
+		"task '%.80s' fits nowhere: it has no time on any machine",
+		(char *) file->tasks->pdata[reader->tasks - 1]);
 }
 
 static bool read_header(reader_t *reader, const row_t *row)
@@ -193,6 +195,31 @@ static bool read_ready_row(reader_t *reader, const span_t *fields)
 	return true;
 }
 
+/* A spreadsheet's row of sums is no task, but a task may be called "sum". */
+static bool check_not_total(const reader_t *reader, const char *name,
+			    const double *times)
+{
+	if (reader->tasks < 2 || (g_ascii_strcasecmp(name, "total") &&
+				  g_ascii_strcasecmp(name, "sum")))
+		return true;
+	for (uint32_t m = 0; m < reader->machines; m++) {
+		double sum = 0;
+
+		for (size_t t = 0; t < reader->tasks; t++) {
+			double time =
+				reader->file->times[t * reader->machines + m];
+
+			sum += isfinite(time) ? time : 0;
+		}
+		if (isfinite(times[m]) && fabs(times[m] - sum) > sum / 100)
+			return true;
+	}
+	return input_fail(
+		reader->input,
+		"'%s' looks like a row of sums; remove it, or rename it if it is a task",
+		name);
+}
+
 static bool read_table_row(reader_t *reader, const row_t *row)
 {
 	size_t skip = reader->layout.has_names;
@@ -213,7 +240,8 @@ static bool read_table_row(reader_t *reader, const row_t *row)
 	       read_times(reader, row->fields + skip, reader->machines,
 			  times) &&
 	       (!skip ||
-		add_given_name(reader, reader->file->tasks, row->fields[0])) &&
+		(add_given_name(reader, reader->file->tasks, row->fields[0]) &&
+		 check_not_total(reader, row->fields->text, times))) &&
 	       finish_task(reader, times);
 }
 
@@ -337,10 +365,11 @@ static bool read_body(reader_t *reader, uint32_t machines)
 	if (reader->layout.kind == LAYOUT_BRAUN)
 		return read_braun(reader);
 	reader->machines = machines;
-	return machines ? read_stream(reader, 0)
-			: input_fail_at(
-				  reader->input, 0,
-				  "one time a line and no header; give the number of machines with --machines (16 for Braun's instances)");
+	return machines
+		       ? read_stream(reader, 0)
+		       : input_fail_at(
+				 reader->input, 0,
+				 "one time a line and no header; give the number of machines with --machines (16 for Braun's instances)");
 }
 
 bool matrix_file_read(matrix_file_t *out, const char *path, uint32_t machines,
@@ -350,9 +379,9 @@ bool matrix_file_read(matrix_file_t *out, const char *path, uint32_t machines,
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	reader_t reader = { .input = input, .file = out, .seen = seen };
 
-	*out = (matrix_file_t) { .tasks = g_ptr_array_new(),
-				 .machines = g_ptr_array_new(),
-				 .names = g_string_chunk_new(4096) };
+	*out = (matrix_file_t){ .tasks = g_ptr_array_new(),
+				.machines = g_ptr_array_new(),
+				.names = g_string_chunk_new(4096) };
 	if (!input || !layout_detect(&reader.layout, input) ||
 	    !read_body(&reader, machines) || !check_decimal_marks(&reader))
 		return false;
@@ -365,8 +394,8 @@ bool matrix_file_read(matrix_file_t *out, const char *path, uint32_t machines,
 	while (out->machines->len < reader.machines)
 		add_name(out, out->machines, NULL);
 	out->name = g_string_chunk_insert(out->names, input_name(input));
-	out->matrix = (motley_matrix_t) { reader.tasks, reader.machines,
-					  out->times, out->ready };
+	out->matrix = (motley_matrix_t){ reader.tasks, reader.machines,
+					 out->times, out->ready };
 	return true;
 }
 

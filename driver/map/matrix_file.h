@@ -1,4 +1,5 @@
-/* matrix_file.h - read an ETC matrix from a delimited table or Braun's format. */
+/* matrix_file.h - read an ETC matrix from a delimited table or Braun's format.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -17,7 +18,7 @@ enum {
 #define MATRIX_LONGEST_TIME 1e30
 
 typedef struct {
-	const char *name; /* of the file */
+	const char *name;	/* of the file */
 	motley_matrix_t matrix; /* a view of the arrays below */
 	double *times;
 	double *ready;

@@ -36,7 +36,9 @@ static table_t *schedule_table(const matrix_file_t *file,
 		table_add_text(table, file->tasks->pdata[t]);
 		table_add_text(table, file->machines->pdata[m]);
 		table_add_number(table, starts[t]);
-		table_add_number(table, starts[t] + motley_matrix_row(&file->matrix, t)[m]);
+		table_add_number(
+			table,
+			starts[t] + motley_matrix_row(&file->matrix, t)[m]);
 	}
 	return table;
 }
@@ -184,16 +186,16 @@ static void draw_schedule(page_t *page, const matrix_file_t *file,
 	for (uint32_t t = 0; t < matrix->tasks; t++) {
 		uint32_t m = mapping->machine[t];
 
-		bars[gantt.bar_count++] = (gantt_bar_t) {
+		bars[gantt.bar_count++] = (gantt_bar_t){
 			file->tasks->pdata[t], m, colour_of_fit(matrix, t, m),
 			starts[t], starts[t] + motley_matrix_row(matrix, t)[m]
 		};
 	}
 	for (uint32_t m = 0; matrix->ready && m < matrix->machines; m++)
 		if (matrix->ready[m] > 0)
-			bars[gantt.bar_count++] = (gantt_bar_t) {
-				"busy", m, COLOUR_GREY, 0, matrix->ready[m]
-			};
+			bars[gantt.bar_count++] =
+				(gantt_bar_t){ "busy", m, COLOUR_GREY, 0,
+					       matrix->ready[m] };
 	chart_gantt(page, &gantt);
 }
 
@@ -205,9 +207,9 @@ static void draw_comparison(page_t *page, const result_t *results, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		double makespan = results[i].mapping->makespan;
 
-		values[i] = (chart_value_t) { results[i].algorithm, makespan,
-					      makespan == least ? COLOUR_GREEN
-								: COLOUR_GREY };
+		values[i] = (chart_value_t){ results[i].algorithm, makespan,
+					     makespan == least ? COLOUR_GREEN
+							       : COLOUR_GREY };
 	}
 	page_heading(page, "Makespan by algorithm");
 	chart_bars(page, values, count);
@@ -219,8 +221,9 @@ bool results_draw(const matrix_file_t *file, const result_t *results,
 	const result_t *best = shortest(results, count);
 	const motley_mapping_t *mapping = best->mapping;
 	g_autofree char *title = g_filename_display_basename(file->name);
-	g_autofree char *subtitle = g_strdup_printf(
-		"Mapped by motley with --algorithm %s", count > 1 ? "all" : best->algorithm);
+	g_autofree char *subtitle =
+		g_strdup_printf("Mapped by motley with --algorithm %s",
+				count > 1 ? "all" : best->algorithm);
 	g_autofree char *heading =
 		g_strdup_printf("Schedule of %s", best->algorithm);
 	g_autoptr(page_t) page = page_create(title, subtitle);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/compare.h"
+
 /* In the units of the drawing, which are pixels at its full width. */
 enum {
 	WIDTH = 1100,
@@ -76,9 +78,10 @@ static void open_frame(frame_t *frame, double right, const char *description)
 		frame->end = 1;
 	frame->width = WIDTH - frame->left - right;
 	step = tick_step(frame->end);
-	page_markup(frame->page,
-		    "<div class=\"chart\"><svg viewBox=\"0 0 %d %.0f\" role=\"img\" aria-label=\"%s\">\n",
-		    WIDTH, y_of(frame, frame->lanes) + TOP, description);
+	page_markup(
+		frame->page,
+		"<div class=\"chart\"><svg viewBox=\"0 0 %d %.0f\" role=\"img\" aria-label=\"%s\">\n",
+		WIDTH, y_of(frame, frame->lanes) + TOP, description);
 	for (int tick = 0; tick * step <= frame->end * (1 + 1e-9); tick++) {
 		draw_rule(frame, tick * step, "grid");
 		page_markup(
@@ -92,8 +95,9 @@ static void open_frame(frame_t *frame, double right, const char *description)
 static void draw_label(const frame_t *frame, size_t lane, const char *name)
 {
 	bool cut = g_utf8_strlen(name, -1) > LONGEST_LABEL;
-	g_autofree char *shown = cut ? g_utf8_substring(name, 0, LONGEST_LABEL - 2)
-				     : g_strdup(name);
+	g_autofree char *shown =
+		cut ? g_utf8_substring(name, 0, LONGEST_LABEL - 2)
+		    : g_strdup(name);
 
 	page_markup(
 		frame->page,
@@ -123,9 +127,10 @@ static int compare_bars(const void *a, const void *b)
 {
 	const gantt_bar_t *x = a, *y = b;
 
-	if (x->lane != y->lane)
-		return x->lane < y->lane ? -1 : 1;
-	return (x->start > y->start) - (x->start < y->start);
+	MOTLEY_ORDER_BY(x->lane, y->lane);
+	MOTLEY_ORDER_BY(x->start, y->start);
+	MOTLEY_ORDER_BY(x->finish, y->finish);
+	return 0;
 }
 
 /* Draws bars[0] with any that end within a pixel of its start; how many. */
@@ -144,17 +149,17 @@ static size_t draw_gantt_bars(const frame_t *frame, const gantt_t *gantt,
 		bar.finish = MAX(bar.finish, bars[count].finish);
 	if (count > 1)
 		g_string_append_printf(tooltip, " and %zu more", count - 1);
-	g_string_append_printf(tooltip, " on %s: %s to %s",
-			       gantt->lanes[bar.lane],
-			       page_round(bar.start).text,
-			       page_round(bar.finish).text);
+	g_string_append_printf(
+		tooltip, " on %s: %s to %s", gantt->lanes[bar.lane],
+		page_round(bar.start).text, page_round(bar.finish).text);
 	width = draw_box(frame, &bar, tooltip->str);
 	if (frame->lane > LINE &&
 	    width >= (double) g_utf8_strlen(bar.name, -1) * LETTER + 4)
-		page_markup(frame->page,
-			    "<text class=\"on\" x=\"%.1f\" y=\"%.1f\">%s</text>\n",
-			    x_of(frame, bar.start) + width / 2,
-			    baseline_of(frame, bar.lane), bar.name);
+		page_markup(
+			frame->page,
+			"<text class=\"on\" x=\"%.1f\" y=\"%.1f\">%s</text>\n",
+			x_of(frame, bar.start) + width / 2,
+			baseline_of(frame, bar.lane), bar.name);
 	return count;
 }
 
@@ -177,11 +182,12 @@ static void draw_legend(page_t *page, const gantt_t *gantt)
 static void draw_mark(const frame_t *frame, const gantt_t *gantt)
 {
 	draw_rule(frame, gantt->mark, "mark");
-	page_markup(frame->page,
-		    "<text class=\"strong%s\" x=\"%.1f\" y=\"%.1f\">%s</text>\n",
-		    gantt->mark > frame->end / 2 ? " end" : "",
-		    x_of(frame, gantt->mark),
-		    y_of(frame, frame->lanes) + LINE + 4, gantt->mark_name);
+	page_markup(
+		frame->page,
+		"<text class=\"strong%s\" x=\"%.1f\" y=\"%.1f\">%s</text>\n",
+		gantt->mark > frame->end / 2 ? " end" : "",
+		x_of(frame, gantt->mark), y_of(frame, frame->lanes) + LINE + 4,
+		gantt->mark_name);
 }
 
 void chart_gantt(page_t *page, const gantt_t *gantt)

@@ -120,8 +120,9 @@ static void add_row(page_t *page, json_object *row, bool as_header)
 		const char *value = is_text ? json_object_get_string(cell.val)
 					    : number.text;
 
-		page_markup(page, is_text ? "<%s>%s" : "<%s class=\"number\">%s",
-			    tag, as_header ? cell.key : value);
+		page_markup(page,
+			    is_text ? "<%s>%s" : "<%s class=\"number\">%s", tag,
+			    as_header ? cell.key : value);
 	}
 	page_markup(page, "\n");
 }

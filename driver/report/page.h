@@ -5,9 +5,9 @@
 #include "driver/table.h"
 
 /* The --report option, which fills a char * with the path. */
-#define REPORT_OPTION(path)                                        \
-	{                                                          \
-		"report", 0, 0, G_OPTION_ARG_FILENAME, path,       \
+#define REPORT_OPTION(path)                                           \
+	{                                                             \
+		"report", 0, 0, G_OPTION_ARG_FILENAME, path,          \
 			"Also draw the result on a page", "FILE.html" \
 	}
 
