@@ -228,7 +228,6 @@ bool results_draw(const matrix_file_t *file, const result_t *results,
 		g_strdup_printf("Schedule of %s", best->algorithm);
 	g_autoptr(page_t) page = page_create(title, subtitle);
 	g_autoptr(table_t) machines = machine_table(file, mapping);
-	g_autoptr(table_t) schedule = schedule_table(file, mapping);
 
 	page_figure(page, "Tasks", "%s", page_round(file->matrix.tasks).text);
 	page_figure(page, "Machines", "%s",
@@ -244,6 +243,10 @@ bool results_draw(const matrix_file_t *file, const result_t *results,
 	page_heading(page, heading);
 	draw_schedule(page, file, mapping);
 	page_table(page, "Machines", machines);
-	page_table(page, "Tasks", schedule);
+	if (file->matrix.tasks <= PAGE_MOST_ROWS) {
+		g_autoptr(table_t) schedule = schedule_table(file, mapping);
+
+		page_table(page, "Tasks", schedule);
+	}
 	return page_save(page, path, err);
 }

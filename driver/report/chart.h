@@ -1,4 +1,4 @@
-/* chart.h - charts for a page. */
+/* chart.h - charts for a page. Names must be valid UTF-8. */
 #pragma once
 
 #include <stdint.h>

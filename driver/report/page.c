@@ -6,7 +6,6 @@
 
 enum {
 	MOST_OPEN_ROWS = 20,
-	MOST_ROWS = 1000,
 };
 
 struct page {
@@ -136,12 +135,12 @@ void page_table(page_t *page, const char *heading, const table_t *table)
 		    count <= MOST_OPEN_ROWS ? " open" : "", heading);
 	if (count)
 		add_row(page, json_object_array_get_idx(rows, 0), true);
-	for (size_t i = 0; i < MIN(count, MOST_ROWS); i++)
+	for (size_t i = 0; i < MIN(count, PAGE_MOST_ROWS); i++)
 		add_row(page, json_object_array_get_idx(rows, i), false);
 	page_markup(page, "</table>\n");
-	if (count > MOST_ROWS)
+	if (count > PAGE_MOST_ROWS)
 		page_markup(page, "<p>The first %d of %zu rows.</p>\n",
-			    MOST_ROWS, count);
+			    PAGE_MOST_ROWS, count);
 	page_markup(page, "</details>\n");
 	json_object_put(rows);
 }

@@ -22,7 +22,9 @@ void page_figure(page_t *page, const char *label, const char *format, ...)
 
 void page_heading(page_t *page, const char *text);
 
-/* A long table is folded away, and a very long one cut short. */
+#define PAGE_MOST_ROWS 1000
+
+/* A long table is folded away, and cut short after PAGE_MOST_ROWS. */
 void page_table(page_t *page, const char *heading, const table_t *table);
 
 /* For charts: the format is HTML, and the strings put into it are escaped. */
