@@ -128,10 +128,10 @@ static bool holds_times(const shape_t *row)
 
 	if (row->heads_names)
 		return false;
-	return numbers ? numbers + row->rest[FIELD_CROSS] >= words ||
-				 row->first == FIELD_NUMBER
-		       : !words && (row->rest[FIELD_CROSS] ||
-				    row->first == FIELD_NUMBER);
+	if (row->first == FIELD_NUMBER)
+		return true;
+	return numbers ? numbers + row->rest[FIELD_CROSS] >= words
+		       : !words && row->rest[FIELD_CROSS];
 }
 
 static size_t first_with_times(const sample_t *sample)
