@@ -3,6 +3,8 @@
 
 /* Doubles hold whole numbers exactly to 9e15; the rest absorbs rounding. */
 #define HORIZON_DIGITS 15
+/* A time so far past the horizon means "never", and must not coarsen ticks. */
+#define MAX_OUTLIER 1e4
 #define MAX_SCALE_DIGITS 300
 /* A time far past the horizon must stay finite, and so must sums of it. */
 #define MAX_TICKS 1e290
@@ -11,30 +13,37 @@ static inline double to_ticks(double time, double scale)
 {
 	double ticks = time * scale;
 
-	if (G_LIKELY(ticks < 0x1p52))
-		return ticks + 0x1p52 - 0x1p52;
+	if (G_LIKELY(ticks >= 1 && ticks < 0x1p52))
+		return ticks + 0x1p52 - 0x1p52; /* rounded */
+	if (ticks < 1)
+		return time > 0;
 	return isinf(time) ? time : MIN(ticks, MAX_TICKS);
 }
 
-/* NAN if one of the times is negative or no number. */
-static double least_time(const double *times, uint32_t count)
+/* NAN if a time is negative or no number. Raises *most to any finite one. */
+static double least_time(const double *times, uint32_t count, double *most)
 {
-	double least = INFINITY;
+	double least = INFINITY, high = *most;
 
 	for (uint32_t i = 0; i < count; i++) {
-		if (G_LIKELY(times[i] >= least))
+		if (G_LIKELY(times[i] >= least && times[i] <= high))
 			continue;
 		if (!(times[i] >= 0))
 			return NAN;
-		least = times[i];
+		least = MIN(least, times[i]);
+		if (isfinite(times[i]))
+			high = MAX(high, times[i]);
 	}
+	*most = high;
 	return least;
 }
 
-/* A time by which any heuristic that minds completion times has finished. */
+/* A time past every task's own, and past any end by earliest completions. */
 static motley_status_t find_horizon(double *out, const motley_matrix_t *matrix,
 				    motley_error_t *err)
 {
+	double most = 0;
+
 	*out = 0;
 	for (uint32_t m = 0; matrix->ready && m < matrix->machines; m++) {
 		if (!isfinite(matrix->ready[m]) || matrix->ready[m] < 0)
@@ -45,7 +54,7 @@ static motley_status_t find_horizon(double *out, const motley_matrix_t *matrix,
 	}
 	for (uint32_t t = 0; t < matrix->tasks; t++) {
 		double least = least_time(motley_matrix_row(matrix, t),
-					  matrix->machines);
+					  matrix->machines, &most);
 
 		if (!isfinite(least))
 			return motley_error_set(
@@ -58,6 +67,7 @@ static motley_status_t find_horizon(double *out, const motley_matrix_t *matrix,
 	if (isinf(*out))
 		return motley_error_set(err, MOTLEY_INVALID,
 					"the times are too large to add up");
+	*out = *out > 0 ? CLAMP(most, *out, *out * MAX_OUTLIER) : most;
 	return MOTLEY_OK;
 }
 

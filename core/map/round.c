@@ -26,7 +26,7 @@ static void shuffle(uint32_t *items, uint32_t count, GRand *rand)
 uint32_t *motley_round_machines(const motley_round_t *round,
 				const motley_part_t *part)
 {
-	uint32_t count = part->machines, *machines = g_new(uint32_t, count);
+	uint32_t count = part->machines, *machines = g_new0(uint32_t, count);
 	bool reversed = round->options->ties == MOTLEY_TIES_HIGHEST;
 
 	for (uint32_t m = 0; m < count; m++)
