@@ -2,7 +2,8 @@
  * anneal.c - simulated annealing with shifts and swaps.
  *
  * The energy is the priced load, plus a fine on each machine's time past a
- * target just under the best makespan. The fine grows while a machine is late.
+ * target, which starts near the bound and ends just under the best makespan.
+ * The fine grows while a machine is late.
  */
 #include <math.h>
 
@@ -10,8 +11,10 @@
 
 #define NO_TASK UINT32_MAX
 #define PARTNERS 32 /* tasks tried for a swap */
-#define HOT 0.05    /* temperatures, as a part of a task's mean cost */
-#define COLD 0.004
+#define HOT 0.03    /* temperatures, as a part of a task's mean cost */
+#define COLD 0.002
+#define FIRST_STRIDE \
+	0.95 /* how far from the best makespan to the bound to aim */
 #define FINE_UP 1.1
 #define FINE_DOWN 0.99
 
@@ -23,7 +26,8 @@ typedef struct {
 	GArray **tasks; /* on each machine */
 	uint32_t *slot; /* of each task in its machine's list */
 	double *load, *fine;
-	double target, temperature, trials;
+	double best, target, temperature;
+	double trials, effort;
 	uint32_t late; /* machines past the target */
 } walk_t;
 
@@ -94,15 +98,22 @@ static void try_move(walk_t *walk, uint32_t task, uint32_t to, double allowed)
 		shift(walk, partner, from);
 }
 
-/* Aims under the given makespan, and sheds the loads' rounding errors. */
-static void aim(walk_t *walk, double makespan)
+/* Offers the mapping, renews the target and sheds the loads' rounding errors.
+ */
+static void take_stock(walk_t *walk)
 {
-	walk->target = motley_problem_below(walk->problem, makespan);
-	motley_problem_loads(walk->load, walk->problem, walk->machine);
+	motley_problem_t *problem = walk->problem;
+	double stride = FIRST_STRIDE * fmax(0, 1 - walk->trials / walk->effort);
+
+	walk->best =
+		fmin(walk->best, motley_problem_offer(problem, walk->machine));
+	walk->target = motley_problem_below(
+		problem, walk->best - stride * (walk->best - problem->bound));
+	motley_problem_loads(walk->load, problem, walk->machine);
 	walk->late = 0;
-	for (uint32_t j = 0; j < walk->problem->machines; j++)
+	for (uint32_t j = 0; j < problem->machines; j++)
 		walk->late += walk->load[j] > walk->target;
-	walk->trials += walk->problem->tasks;
+	walk->trials += problem->tasks / 4.0;
 }
 
 static void visit(walk_t *walk, uint32_t task)
@@ -112,12 +123,10 @@ static void visit(walk_t *walk, uint32_t task)
 	uint32_t from = walk->machine[task];
 	double allowed =
 		-walk->temperature * logf((float) (draw | 1) * 0x1p-32F);
-	double reach = allowed + 4 * walk->temperature;
-	uint32_t count = 1, to;
+	uint32_t count =
+		motley_choices_within(choices, allowed + 4 * walk->temperature);
+	uint32_t to = choices->machine[(draw & 0xffff) % count];
 
-	while (count < choices->count && choices->extra[count] < reach)
-		count++;
-	to = choices->machine[(draw & 0xffff) % count];
 	/* A late machine must be able to reach beyond the cheap choices. */
 	if (walk->load[from] > walk->target && draw & 0x10000)
 		to = draw & 0x20000 ? choices->machine[(draw & 0xffff) %
@@ -135,8 +144,11 @@ static void sweep(walk_t *walk)
 
 	for (uint32_t i = 0; i < problem->tasks; i++) {
 		visit(walk, i);
-		if (!walk->late)
-			aim(walk, motley_problem_offer(problem, walk->machine));
+		if (walk->late)
+			continue;
+		take_stock(walk);
+		if (walk->trials >= walk->effort)
+			return;
 	}
 	for (uint32_t j = 0; j < problem->machines; j++) {
 		double worth = problem->price[j];
@@ -144,18 +156,18 @@ static void sweep(walk_t *walk)
 			walk->fine[j] *
 			(walk->load[j] > walk->target ? FINE_UP : FINE_DOWN);
 
-		walk->fine[j] = CLAMP(
-			fine, MAX(worth / 16, 1e-4 / problem->machines), 1e3);
+		walk->fine[j] =
+			CLAMP(fine, MAX(worth, 1e-4 / problem->machines), 1e3);
 	}
 	walk->trials += problem->machines;
+	take_stock(walk);
 }
 
-/* Each task where it is cheapest, counting a fine for passing the bound. */
+/* Each task where it is cheapest, and among equals where it ends first. */
 static void round_prices(walk_t *walk)
 {
 	const motley_problem_t *problem = walk->problem;
 
-	walk->target = problem->bound;
 	for (uint32_t i = 0; i < problem->tasks; i++) {
 		const motley_choices_t *choices = &walk->choices[i];
 		const double *row = motley_problem_row(problem, i);
@@ -173,29 +185,40 @@ static void round_prices(walk_t *walk)
 	}
 }
 
-void motley_best_anneal(motley_problem_t *problem,
-			const motley_choices_t *choices, GRand *random,
-			double effort)
+double motley_best_anneal(motley_problem_t *problem,
+			  const motley_choices_t *choices, GRand *random,
+			  double effort)
 {
 	size_t bytes = problem->machines * sizeof(double);
 	g_autofree uint32_t *machine = g_new(uint32_t, problem->tasks);
 	g_autofree uint32_t *slot = g_new(uint32_t, problem->tasks);
-	g_autofree GArray **tasks = g_new(GArray *, problem->machines);
+	g_autofree GArray **tasks = g_new0(GArray *, problem->machines);
 	g_autofree double *load = g_memdup2(problem->ready, bytes);
 	g_autofree double *fine = g_memdup2(problem->price, bytes);
 	double hot = HOT * problem->bound / problem->tasks;
-	walk_t walk = { problem, choices, random, machine,	     tasks,
-			slot,	 load,	  fine,	  .temperature = hot };
+	walk_t walk = {
+		.problem = problem,
+		.choices = choices,
+		.random = random,
+		.machine = machine,
+		.tasks = tasks,
+		.slot = slot,
+		.load = load,
+		.fine = fine,
+		.best = INFINITY,
+		.temperature = hot,
+		.effort = effort,
+	};
 
 	for (uint32_t j = 0; j < problem->machines; j++)
 		tasks[j] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	round_prices(&walk);
-	aim(&walk, motley_problem_offer(problem, machine));
+	take_stock(&walk);
 	while (walk.trials < effort && !motley_problem_done(problem)) {
 		walk.temperature = hot * pow(COLD / HOT, walk.trials / effort);
 		sweep(&walk);
 	}
-	motley_problem_offer(problem, machine);
 	for (uint32_t j = 0; j < problem->machines; j++)
 		g_array_unref(tasks[j]);
+	return walk.best;
 }

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
 	motley_problem_t *problem;
-	double temperature, effort, bound;
+	double temperature, effort;
 	double *price;
 	double *slope, *curve; /* derivatives by relative change of price */
 	part_t *parts;	       /* of the tasks that are split */
@@ -112,8 +112,8 @@ static double evaluate(dual_t *dual)
 	}
 	dual->effort -= (double) problem->tasks * machines +
 			4.0 * (double) dual->first[dual->split];
-	if (bound > dual->bound) {
-		dual->bound = bound;
+	if (bound > problem->relaxed) {
+		problem->relaxed = bound;
 		memcpy(problem->price, dual->price, machines * sizeof(double));
 	}
 	return bound - softening;
@@ -215,8 +215,7 @@ static void maximise(dual_t *dual)
 	for (int k = 0; k < NEWTON_STEPS && may_continue(dual); k++) {
 		double before = value;
 
-		if (!(find_step(step, dual) >
-		      0.02 * dual->temperature * machines))
+		if (!(find_step(step, dual) > dual->temperature / 4))
 			return;
 		memcpy(from, dual->price, machines * sizeof(double));
 		length = MIN(1, 4 * length);
@@ -271,16 +270,17 @@ void motley_best_price(motley_problem_t *problem, double effort)
 
 	guess_prices(dual.price, problem);
 	do {
-		double scale = dual.bound > 0 ? MAX(dual.bound, problem->bound)
-					      : problem->makespan;
+		double scale = problem->relaxed > 0
+				       ? MAX(problem->relaxed, problem->bound)
+				       : problem->makespan;
 
 		dual.temperature = heat * scale / problem->tasks;
 		maximise(&dual);
 		/* Less the most that rounding can have added. */
 		motley_problem_prove(
-			problem,
-			dual.bound * (1 - 4e-16 * (double) (problem->tasks +
-							    machines)));
+			problem, problem->relaxed *
+					 (1 - 4e-16 * (double) (problem->tasks +
+								machines)));
 		heat /= COOLING;
 	} while (heat > LAST_HEAT && may_continue(&dual));
 }
@@ -299,6 +299,7 @@ static void choose(motley_choices_t *choices, const motley_problem_t *problem,
 	/* Equal machines must not all lose to the same few. */
 	uint32_t j = (task * 2654435761U) % problem->machines;
 
+	choices->cost = least;
 	for (uint32_t left = problem->machines; left; left--) {
 		double extra;
 		uint32_t k = choices->count;

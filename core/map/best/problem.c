@@ -153,7 +153,8 @@ bool motley_problem_done(motley_problem_t *problem)
 {
 	double makespan = motley_problem_best(NULL, problem);
 
-	return motley_problem_below(problem, makespan) < problem->bound ||
+	return makespan <= problem->bound ||
+	       motley_problem_below(problem, makespan) < problem->bound ||
 	       (problem->deadline &&
 		g_get_monotonic_time() >= problem->deadline);
 }

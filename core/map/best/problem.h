@@ -15,6 +15,7 @@ typedef struct {
 	double *times;
 	double *ready;
 	double *price;	 /* of a unit of each machine's time; they sum to 1 */
+	double relaxed;	 /* the bound that those prices give */
 	double grain;	 /* every makespan is a multiple of it; 0 if unknown */
 	int exponent;	 /* the caller's times are 2 to this power larger */
 	gint64 deadline; /* on the monotonic clock; 0 for none */
