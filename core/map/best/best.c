@@ -72,8 +72,7 @@ static void run_beam(worker_t *worker)
 		worker->problem, worker->choices, worker->random,
 		choose_target(worker), wanted);
 
-	if (kernel)
-		worker->entries += kernel->entries;
+	worker->entries += kernel ? kernel->entries : 2 * wanted;
 	if (kernel && motley_kernel_search(kernel, (uint32_t) worker->width)) {
 		worker->beam_leads = true;
 		worker->stride = MIN(worker->stride * 1.3, LONGEST_STRIDE);
