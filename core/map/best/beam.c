@@ -226,7 +226,7 @@ bool motley_kernel_search(motley_kernel_t *kernel, uint32_t width)
 	g_autofree float *rooms = g_new(float, 2 * machines * states);
 	g_autofree float *score = g_new(float, states);
 	g_autofree child_t *children =
-		g_new(child_t, states * MOTLEY_BEST_CHOICES);
+		g_new0(child_t, states * MOTLEY_BEST_CHOICES);
 	g_autofree uint32_t *links =
 		g_new(uint32_t, states * kernel->open_count);
 	beam_t beam = {

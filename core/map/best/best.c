@@ -152,7 +152,8 @@ static void search(motley_problem_t *problem,
 		PRICE_EFFORT * (problem->deadline ? options->time_limit : 1));
 	if (motley_problem_done(problem))
 		return;
-	worker.choices = choices = motley_best_choices(problem);
+	choices = motley_best_choices(problem);
+	worker.choices = choices;
 	run_annealing(&worker);
 	/* A small part of a mean task over the relaxation is often in reach. */
 	worker.gap =

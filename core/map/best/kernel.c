@@ -11,7 +11,7 @@
  * own.
  */
 #define LEAST_REACH 0.35 /* the most reduced cost of a mean task's cell */
-#define MOST_REACH 4
+#define MOST_REACH 4.0
 #define COLDEST 0.1 /* temperatures */
 #define HOTTEST 0.3
 #define STEP 0.125
