@@ -6,6 +6,12 @@ AC_CONFIG_HEADERS([motley_config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects no-dist-gzip dist-xz -Wall])
 AM_SILENT_RULES([yes])
 
+dnl Autoconf clears away core dumps after each test, and core/ is a folder.
+rm() {
+	test "$1 $2" != "-f core" || { shift 2; set -- -f "$@"; }
+	command rm "$@"
+}
+
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static dlopen])
