@@ -1,7 +1,6 @@
 #include "core/plan/search.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/compare.h"
 
@@ -190,10 +189,33 @@ static double search_one_node(motley_search_t *search,
 	return best;
 }
 
-static int compare_times(const void *a, const void *b)
+/* The value that sorting would put at this index; reorders the values. */
+static double select_nth(double *values, int64_t count, int64_t index)
 {
-	MOTLEY_ORDER_BY(*(const double *) a, *(const double *) b);
-	return 0;
+	int64_t low = 0, high = count - 1;
+
+	while (low < high) {
+		double pivot = values[(low + high) / 2];
+		int64_t left = low, right = high;
+
+		while (left <= right) {
+			while (values[left] < pivot)
+				left++;
+			while (values[right] > pivot)
+				right--;
+			if (left <= right) {
+				double swapped = values[left];
+
+				values[left++] = values[right];
+				values[right--] = swapped;
+			}
+		}
+		if (right < index)
+			low = left;
+		if (index < left)
+			high = right;
+	}
+	return values[index];
 }
 
 /* No start between from and the result has enough nodes. */
@@ -213,9 +235,8 @@ static double next_chance(motley_search_t *search, const motley_query_t *query,
 	}
 	if (count < query->shape.nodes)
 		return INFINITY;
-	search->visits += (uint64_t) count * g_bit_storage(count);
-	qsort(search->starts, count, sizeof(double), compare_times);
-	return search->starts[query->shape.nodes - 1];
+	search->visits += 2 * (uint64_t) count;
+	return select_nth(search->starts, count, query->shape.nodes - 1);
 }
 
 double motley_search_later(motley_search_t *search, const motley_query_t *query)
