@@ -14,8 +14,8 @@ struct job_test {
 	uint32_t max_nodes;
 	uint32_t wanted_nodes;
 	uint16_t mode;
-	List may_preempt;
-	List *preempted;
+	list_t *may_preempt;
+	list_t **preempted;
 	COMPAT_TEST_FIELDS;
 	int (*ask_slurm)(const job_test_t *test);
 };

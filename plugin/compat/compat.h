@@ -5,12 +5,17 @@
 
 #include "slurm/slurm.h"
 #include "slurm/slurm_errno.h"
+
+#define SLURM_SINCE(year, month) \
+	(SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(year, month, 0))
+
+#if !SLURM_SINCE(22, 5) || (SLURM_SINCE(23, 2) && !SLURM_SINCE(24, 11))
+#error "motley's plugins support Slurm 22.05, and 24.11 or later"
+#endif
+
 #include "src/common/assoc_mgr.h"
-#include "src/common/gres.h"
 #include "src/common/job_resources.h"
 #include "src/common/read_config.h"
-#include "src/common/run_in_daemon.h"
-#include "src/common/select.h"
 #include "src/common/uid.h"
 #include "src/common/xmalloc.h"
 #include "src/common/xstring.h"
@@ -20,26 +25,31 @@
 #include "src/slurmctld/node_scheduler.h"
 #include "src/slurmctld/reservation.h"
 #include "src/slurmctld/slurmctld.h"
-#include "src/slurmctld/srun_comm.h"
 #include "src/slurmctld/state_save.h"
+
+#if SLURM_SINCE(24, 11)
+#include "src/common/job_features.h"
+#include "src/common/node_features.h"
+#include "src/interfaces/gres.h"
+#include "src/interfaces/select.h"
+#include "src/slurmctld/proc_req.h"
+#else
+#include "src/common/gres.h"
+#include "src/common/select.h"
+#include "src/slurmctld/srun_comm.h"
+#endif
 
 /* GLib defines them again. */
 #undef MIN
 #undef MAX
 
-#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 2, 0) || \
-	SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(22, 5, 0)
-#error "motley's plugins support Slurm 22.05"
+#if SLURM_SINCE(24, 11)
+#include "plugin/compat/since_24_11.h"
+#else
+#include "plugin/compat/release_22_05.h"
 #endif
 
-typedef struct job_details job_details_t;
-
-/* What select_p_job_test takes after the list of jobs to preempt. */
-#define COMPAT_TEST_PARAMETERS bitstr_t *excluded_cores
-#define COMPAT_TEST_ARGUMENTS(from) from excluded_cores
-#define COMPAT_TEST_FIELDS bitstr_t *excluded_cores
-
-/* The select operations that go straight to Slurm's own plugin. */
+/* The select operations, of any release, that go straight to Slurm's own. */
 #define COMPAT_FORWARDED_SELECT_OPERATIONS(X) \
 	X(state_save);                        \
 	X(state_restore);                     \
@@ -49,6 +59,7 @@ typedef struct job_details job_details_t;
 	X(job_ready);                         \
 	X(job_expand);                        \
 	X(job_resized);                       \
+	X(job_mem_reduce);                    \
 	X(job_signal);                        \
 	X(job_suspend);                       \
 	X(job_resume);                        \
@@ -76,24 +87,33 @@ typedef struct job_details job_details_t;
 	X(reconfigure);                       \
 	X(resv_test)
 
-#define COMPAT_LOCKS(jobs_and_nodes)                   \
-	((slurmctld_lock_t){ .conf = READ_LOCK,        \
-			     .job = (jobs_and_nodes),  \
-			     .node = (jobs_and_nodes), \
-			     .part = READ_LOCK,        \
-			     .fed = READ_LOCK })
+#if SLURM_SINCE(25, 11)
+#define CR_MEMORY SELECT_MEMORY
+#define CR_SOCKET SELECT_SOCKET
+#endif
 
-/* Slurm's last checks, then the allocation. */
-static inline int compat_select_nodes(job_record_t *job)
+static inline slurmctld_lock_t compat_locks(lock_level_t jobs_and_nodes)
 {
-	return select_nodes(job, false, NULL, NULL, false,
-			    SLURMDB_JOB_FLAG_SCHED);
+	slurmctld_lock_t locks = { .conf = READ_LOCK,
+				   .job = jobs_and_nodes,
+				   .node = jobs_and_nodes,
+				   .part = READ_LOCK,
+				   .fed = READ_LOCK };
+
+#if SLURM_SINCE(26, 5)
+	if (jobs_and_nodes == WRITE_LOCK)
+		locks.select_node = WRITE_LOCK;
+#endif
+	return locks;
 }
 
-/* The plugins are loaded well before the controller can start a job. */
+/*
+ * The plugins are loaded well before the controller can start a job. The
+ * thread that purges files is the last that it creates.
+ */
 static inline bool compat_controller_is_up(void)
 {
-	return slurmctld_config.thread_id_rpc &&
+	return slurmctld_config.thread_id_purge_files &&
 	       !slurmctld_config.shutdown_time &&
 	       !slurmctld_config.scheduling_disabled;
 }

@@ -171,10 +171,7 @@ bitstr_t *allowed_nodes(const job_record_t *job)
 
 static bitstr_t *promised_nodes(const job_record_t *job)
 {
-	bitstr_t *nodes = NULL;
-
-	node_name2bitmap(job->sched_nodes, true, &nodes);
-	return nodes;
+	return compat_host_bitmap(job->sched_nodes);
 }
 
 static int find_or_list(allowed_t *allowed, uint64_t digest,

@@ -110,11 +110,11 @@ cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
 	cycle_t cycle = { .state = state };
 	cycle_result_t result;
 
-	lock_slurmctld(COMPAT_LOCKS(READ_LOCK));
+	lock_slurmctld(compat_locks(READ_LOCK));
 	inventory_update(&state->inventory, config);
 	capture_take(&cycle.capture, &state->inventory, &state->ledger,
 		     (double) g_get_real_time() / G_USEC_PER_SEC);
-	unlock_slurmctld(COMPAT_LOCKS(READ_LOCK));
+	unlock_slurmctld(compat_locks(READ_LOCK));
 
 	if (cycle.capture.jobs->len && state->inventory.cluster.type_count) {
 		capture_complete(&cycle.capture, state->estimator);
@@ -123,9 +123,9 @@ cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
 		cycle.notes = notes_prepare(&cycle.capture, cycle.plan,
 					    &state->inventory);
 
-		lock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+		lock_slurmctld(compat_locks(WRITE_LOCK));
 		act(&cycle);
-		unlock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+		unlock_slurmctld(compat_locks(WRITE_LOCK));
 		if (cycle.handed_over)
 			schedule(false);
 		g_ptr_array_unref(cycle.notes);

@@ -158,7 +158,8 @@ static bool planner_is_alive(state_t *state)
 static bool is_left_to_slurm(state_t *state, const job_record_t *job,
 			     const entry_t *entry)
 {
-	return !planner_is_alive(state) || !IS_JOB_PENDING(job) ||
+	return !planner_is_alive(state) || !job->job_id ||
+	       !IS_JOB_PENDING(job) ||
 	       state->inventory.cluster.node_count !=
 		       (uint32_t) node_record_count ||
 	       (entry && entry->left_until > time(NULL)) ||

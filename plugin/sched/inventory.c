@@ -16,7 +16,7 @@ bool inventory_accepts(const motley_config_t *config, const char *path,
 {
 	for (guint i = 0; i < config->type_overrides->len; i++) {
 		const motley_type_override_t *line = override_at(config, i);
-		hostlist_t hosts = hostlist_create(line->nodes);
+		compat_hostlist_t hosts = hostlist_create(line->nodes);
 
 		if (!hosts) {
 			motley_error_set(err, MOTLEY_INVALID,
@@ -83,7 +83,7 @@ static GHashTable *list_overrides(const motley_config_t *config)
 
 	for (guint i = 0; i < config->type_overrides->len; i++) {
 		const motley_type_override_t *line = override_at(config, i);
-		hostlist_t hosts = hostlist_create(line->nodes);
+		compat_hostlist_t hosts = hostlist_create(line->nodes);
 		char *host;
 
 		while ((host = hostlist_shift(hosts)))

@@ -86,7 +86,8 @@ bool job_is_plannable(const job_record_t *job)
 	bool has_deadline = job->deadline && job->deadline != NO_VAL;
 
 	if (!job->details || !job->part_ptr || job->het_job_id ||
-	    job->fed_details || job->burst_buffer || job->reboot)
+	    job->fed_details || job->burst_buffer || job->reboot ||
+	    compat_job_is_special(job))
 		return false;
 	/* Backfill may shorten the limit of these two; motley never does. */
 	if (has_deadline || job->time_min)

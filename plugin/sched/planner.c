@@ -34,11 +34,11 @@ static motley_config_t *load_config(char **history_path)
 	motley_error_t err;
 	char *path;
 
-	lock_slurmctld(COMPAT_LOCKS(NO_LOCK));
+	lock_slurmctld(compat_locks(NO_LOCK));
 	path = get_extra_conf_path(name);
 	*history_path = g_build_filename(slurm_conf.state_save_location,
 					 MOTLEY_HISTORY_FILE, NULL);
-	unlock_slurmctld(COMPAT_LOCKS(NO_LOCK));
+	unlock_slurmctld(compat_locks(NO_LOCK));
 	if (motley_config_load(&config, path, &err) != MOTLEY_OK ||
 	    !inventory_accepts(config, path, &err)) {
 		error("motley: %s; Slurm schedules alone until this is mended and scontrol reconfigure is run",
@@ -75,11 +75,11 @@ static void begin_shift(shift_t *shift, const char *history_path)
 				      state->estimator);
 	state->last_active = g_get_monotonic_time();
 
-	lock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	lock_slurmctld(compat_locks(WRITE_LOCK));
 	inventory_update(&state->inventory, shift->config);
 	*shift->planner->hooks =
 		(hooks_t){ gate_test_job, ending_report, state };
-	unlock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	unlock_slurmctld(compat_locks(WRITE_LOCK));
 	info("motley: version " MOTLEY_VERSION " is planning for %u node types",
 	     state->inventory.cluster.type_count);
 }
@@ -88,9 +88,9 @@ static void end_shift(shift_t *shift)
 {
 	state_t *state = &shift->state;
 
-	lock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	lock_slurmctld(compat_locks(WRITE_LOCK));
 	*shift->planner->hooks = (hooks_t){ 0 };
-	unlock_slurmctld(COMPAT_LOCKS(WRITE_LOCK));
+	unlock_slurmctld(compat_locks(WRITE_LOCK));
 	learn_from_ended_jobs(shift);
 	archive_close(shift->archive);
 	ledger_clear(&state->ledger);

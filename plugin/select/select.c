@@ -9,7 +9,7 @@
 
 typedef int job_test_fn(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 			uint32_t max_nodes, uint32_t wanted_nodes,
-			uint16_t mode, List may_preempt, List *preempted,
+			uint16_t mode, list_t *may_preempt, list_t **preempted,
 			COMPAT_TEST_PARAMETERS);
 typedef int job_fini_fn(job_record_t *job);
 
@@ -73,7 +73,8 @@ static int ask_slurm(const job_test_t *test)
 
 int select_p_job_test(job_record_t *job, bitstr_t *nodes, uint32_t min_nodes,
 		      uint32_t max_nodes, uint32_t wanted_nodes, uint16_t mode,
-		      List may_preempt, List *preempted, COMPAT_TEST_PARAMETERS)
+		      list_t *may_preempt, list_t **preempted,
+		      COMPAT_TEST_PARAMETERS)
 {
 	job_test_t test = { job,	 nodes,	       min_nodes,
 			    max_nodes,	 wanted_nodes, mode,
