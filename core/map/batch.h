@@ -8,14 +8,13 @@
 #define MOTLEY_NO_INDEX UINT32_MAX
 
 /*
- * Times are whole ticks, so that sums are exact and 0.1 + 0.2 ties with 0.3.
  * A heuristic gives each tie to the lowest index: the other tie rules are
  * had by listing the tasks and machines in another order.
  */
 typedef struct {
 	uint32_t tasks;
 	uint32_t machines;
-	double *ticks; /* task by task */
+	double *times; /* task by task */
 	double *ready; /* grows as tasks are placed */
 	uint32_t *machine;
 	uint32_t *order;
@@ -25,7 +24,6 @@ typedef struct {
 /* Some of a matrix's tasks and machines, by their indices. */
 typedef struct {
 	const motley_matrix_t *matrix;
-	double scale; /* ticks in a unit of time */
 	uint32_t tasks;
 	uint32_t machines;
 	uint32_t *task;
@@ -40,7 +38,7 @@ void motley_part_clear(motley_part_t *part);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(motley_part_t, motley_part_clear)
 
 /*
- * When each of the matrix's machines ends the part's tasks, in ticks, if
+ * When each of the matrix's machines ends the part's tasks, if
  * machine says where each of the matrix's tasks runs. Release with g_free().
  */
 double *motley_part_finish(const motley_part_t *part, const uint32_t *machine);
@@ -53,7 +51,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(motley_batch_t, motley_batch_clear)
 static inline const double *motley_batch_row(const motley_batch_t *batch,
 					     uint32_t task)
 {
-	return batch->ticks + (size_t) task * batch->machines;
+	return batch->times + (size_t) task * batch->machines;
 }
 
 static inline void motley_batch_place(motley_batch_t *batch, uint32_t task,

@@ -5,11 +5,11 @@
 
 #define SIZE_SAMPLE 64
 
-static inline uint64_t mix(double ticks)
+static inline uint64_t mix(double times)
 {
 	uint64_t bits;
 
-	memcpy(&bits, &ticks, sizeof(bits));
+	memcpy(&bits, &times, sizeof(bits));
 	bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15U;
 	return bits ^ bits >> 32;
 }

@@ -5,7 +5,7 @@
 
 /* A kind of task, which its first waiting member stands for. */
 typedef struct {
-	const double *row; /* ticks on each kind of machine */
+	const double *row; /* times on each kind of machine */
 	double size;	   /* the sum of a sample of them */
 	uint32_t task;
 } motley_task_kind_t;

@@ -5,6 +5,7 @@
  * would end before the step's leader does. Each task remembers such a machine,
  * and looks for another only when that one has filled up.
  */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@
 #include "core/map/kinds.h"
 
 typedef struct {
-	double ticks;  /* on the remembered kind of machine */
+	double time;   /* on the remembered kind of machine */
 	uint32_t kind; /* of machine */
 	uint32_t task;
 	const double *row;
@@ -36,7 +37,7 @@ static double settle(const motley_kinds_t *kinds, waiting_t *waiting)
 		}
 	}
 	waiting->kind = at;
-	waiting->ticks = waiting->row[at];
+	waiting->time = waiting->row[at];
 	return first;
 }
 
@@ -50,7 +51,7 @@ static bool ends_before(const motley_kinds_t *kinds, waiting_t *waiting,
 		k = (k ? k : kinds->machine_kinds) - 1;
 		if (kinds->ready[k] + waiting->row[k] < limit) {
 			waiting->kind = k;
-			waiting->ticks = waiting->row[k];
+			waiting->time = waiting->row[k];
 			return true;
 		}
 	} while (k != waiting->kind);
@@ -65,12 +66,13 @@ static waiting_t *find_leader(const motley_kinds_t *kinds, waiting_t *list,
 	double latest = settle(kinds, leader);
 
 	for (waiting_t *other = list + 1; other < list + count; other++) {
-		double completion = ready[other->kind] + other->ticks, limit;
+		double completion = ready[other->kind] + other->time, limit;
 
 		if (G_LIKELY(completion < latest))
 			continue;
-		/* A later task must be a whole tick later to take the lead. */
-		limit = latest + (other->task > leader->task);
+		/* A later task must end strictly later to take the lead. */
+		limit = other->task > leader->task ? nextafter(latest, INFINITY)
+						   : latest;
 		if (completion < limit || ends_before(kinds, other, limit))
 			continue;
 		latest = settle(kinds, other);
@@ -83,7 +85,7 @@ static int compare_longest(const void *left, const void *right)
 {
 	const waiting_t *a = left, *b = right;
 
-	MOTLEY_ORDER_BY(b->ticks, a->ticks);
+	MOTLEY_ORDER_BY(b->time, a->time);
 	MOTLEY_ORDER_BY(a->task, b->task);
 	return 0;
 }

@@ -17,7 +17,7 @@
 #define SHORT_SORT 24
 
 typedef struct {
-	double ticks;
+	double time;
 	uint32_t task;
 } entry_t;
 
@@ -44,12 +44,12 @@ typedef struct {
 } queues_t;
 
 /* Rises with the time, about as its logarithm does. */
-static uint32_t coarse_key(double ticks)
+static uint32_t coarse_key(double time)
 {
 	uint64_t bits;
 
-	ticks += 1; /* or zero would lie far below all the rest */
-	memcpy(&bits, &ticks, sizeof(bits));
+	time += 1; /* or zero would lie far below all the rest */
+	memcpy(&bits, &time, sizeof(bits));
 	return (uint32_t) (bits >> 32);
 }
 
@@ -106,7 +106,7 @@ static int compare_entries(const void *left, const void *right)
 {
 	const entry_t *a = left, *b = right;
 
-	MOTLEY_ORDER_BY(a->ticks, b->ticks);
+	MOTLEY_ORDER_BY(a->time, b->time);
 	MOTLEY_ORDER_BY(a->task, b->task);
 	return 0;
 }
@@ -118,7 +118,7 @@ static void sort_entries(entry_t *entries, uint32_t count)
 		entry_t entry = entries[i];
 		uint32_t at = i;
 
-		for (; at && entries[at - 1].ticks > entry.ticks; at--)
+		for (; at && entries[at - 1].time > entry.time; at--)
 			entries[at] = entries[at - 1];
 		entries[at] = entry;
 		if (i - at > SHORT_SORT) {
@@ -141,7 +141,7 @@ static void sort_next_bucket(queues_t *queues, uint32_t machine)
 		count += batch->machine[tasks[i]] == MOTLEY_NO_INDEX;
 	}
 	for (uint32_t i = 0; i < count; i++)
-		entries[i].ticks =
+		entries[i].time =
 			motley_batch_row(batch, entries[i].task)[machine];
 	sort_entries(entries, count);
 	for (uint32_t i = 0; i < count; i++)

@@ -172,10 +172,10 @@ static void improve(motley_round_t *round, const motley_part_t *part,
 		    motley_batch_t *batch, uint32_t *machine)
 {
 	const motley_matrix_t *whole = part->matrix;
-	motley_matrix_t matrix = { batch->tasks, batch->machines, batch->ticks,
+	motley_matrix_t matrix = { batch->tasks, batch->machines, batch->times,
 				   whole->ready ? batch->ready : NULL };
 	motley_map_options_t options = *round->options;
-	double *cell = batch->ticks;
+	double *cell = batch->times;
 
 	for (uint32_t t = 0; t < part->tasks; t++) {
 		const double *row = motley_matrix_row(whole, part->task[t]);

@@ -71,7 +71,11 @@ static void stake_claims(pass_t *pass, motley_tile_t *tile)
 		if (G_LIKELY(sufferage < claim->sufferage) || !tile->tasks[i])
 			continue;
 		/* The second choice may be another machine of the same kind. */
-		sufferage = MIN(sufferage, next_ready[k] - ready[k]);
+		sufferage =
+			MIN(sufferage, next_ready[k] + tile->times[k].lane[i] -
+					       choices.first.lane[i]);
+		if (sufferage < claim->sufferage)
+			continue;
 		if (!claim->tile || sufferage > claim->sufferage ||
 		    tile->tasks[i]->task <
 			    claim->tile->tasks[claim->lane]->task)

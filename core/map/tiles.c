@@ -5,7 +5,7 @@
 
 #include "core/compare.h"
 
-/* A build for each width of vector. The sums are exact, so they all agree. */
+/* A build for each width of vector. They round alike, so they all agree. */
 #if defined(__x86_64__) && defined(__GLIBC__)
 #define WIDEST_VECTORS \
 	__attribute__((target_clones("avx512f", "avx2", "default")))
@@ -27,19 +27,19 @@ void motley_tiles_init(motley_tiles_t *tiles, motley_kinds_t *kinds)
 	size_t count = (kinds->task_kinds + MOTLEY_LANES - 1) / MOTLEY_LANES;
 	size_t width = kinds->machine_kinds, align = _Alignof(motley_lanes_t);
 	size_t bands = count / MOTLEY_TILES_IN_BAND + 1;
-	char *ticks = g_malloc_n(count * width + 1, sizeof(motley_lanes_t));
-	motley_lanes_t *lanes = (void *) (ticks + -(uintptr_t) ticks % align);
+	char *times = g_malloc_n(count * width + 1, sizeof(motley_lanes_t));
+	motley_lanes_t *lanes = (void *) (times + -(uintptr_t) times % align);
 
 	*tiles = (motley_tiles_t){
 		.kinds = kinds,
 		.tiles = g_new0(motley_tile_t, count),
-		.ticks = ticks,
+		.times = times,
 		.spans = g_new(motley_span_t, (count + bands) * width),
 	};
 	for (size_t i = 0; i < count; i++) {
 		size_t band = count + i / MOTLEY_TILES_IN_BAND;
 
-		tiles->tiles[i].ticks = lanes + i * width;
+		tiles->tiles[i].times = lanes + i * width;
 		tiles->tiles[i].span = tiles->spans + i * width;
 		tiles->tiles[i].band_span = tiles->spans + band * width;
 	}
@@ -51,7 +51,7 @@ void motley_tiles_init(motley_tiles_t *tiles, motley_kinds_t *kinds)
 void motley_tiles_clear(motley_tiles_t *tiles)
 {
 	g_free(tiles->tiles);
-	g_free(tiles->ticks);
+	g_free(tiles->times);
 	g_free(tiles->spans);
 }
 
@@ -72,7 +72,7 @@ static void fill(motley_tile_t *tile, motley_task_kind_t *tasks, uint32_t count,
 		rows[i] = tasks[MIN(i, count - 1)].row;
 	}
 	for (uint32_t k = 0; k < width; k++) {
-		double *lane = tile->ticks[k].lane;
+		double *lane = tile->times[k].lane;
 		motley_span_t span = { INFINITY, 0 };
 
 		for (uint32_t i = 0; i < MOTLEY_LANES; i += 2) {
@@ -111,7 +111,7 @@ void motley_tiles_pack(motley_tiles_t *tiles)
 }
 
 WIDEST_VECTORS
-static void choose(motley_choices_t *out, const motley_lanes_t *ticks,
+static void choose(motley_choices_t *out, const motley_lanes_t *times,
 		   const double *ready, const uint32_t *kinds, uint32_t count)
 {
 	double first[MOTLEY_LANES], second[MOTLEY_LANES], kind[MOTLEY_LANES];
@@ -121,7 +121,7 @@ static void choose(motley_choices_t *out, const motley_lanes_t *ticks,
 		kind[i] = 0;
 	}
 	for (const uint32_t *k = kinds; k < kinds + count; k++) {
-		const double *lane = ticks[*k].lane;
+		const double *lane = times[*k].lane;
 		double start = ready[*k], index = *k;
 
 #pragma GCC unroll 4
@@ -146,5 +146,5 @@ void motley_tile_choose(motley_choices_t *out, const motley_tile_t *tile,
 			const double *ready, const uint32_t *kinds,
 			uint32_t count)
 {
-	choose(out, tile->ticks, ready, kinds, count);
+	choose(out, tile->times, ready, kinds, count);
 }

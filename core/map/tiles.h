@@ -19,7 +19,7 @@ typedef struct {
 	/* A kind of task in each lane; spare lanes hold no task. */
 	motley_task_kind_t *tasks[MOTLEY_LANES];
 	uint32_t waiting;      /* lanes that still have a task */
-	motley_lanes_t *ticks; /* for each kind of machine, as is span */
+	motley_lanes_t *times; /* for each kind of machine, as is span */
 	motley_span_t *span;
 	motley_span_t *band_span; /* shared with the tiles next to it */
 } motley_tile_t;
@@ -28,7 +28,7 @@ typedef struct {
 	motley_kinds_t *kinds;
 	uint32_t count;
 	motley_tile_t *tiles;
-	void *ticks;
+	void *times;
 	motley_span_t *spans;
 } motley_tiles_t;
 

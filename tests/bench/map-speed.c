@@ -31,8 +31,7 @@ static const struct {
 
 #define COMMAND_TARGET 25
 
-/* The textbook forms get whole hundredths, in which they see ties exactly. */
-static double hundredths[CELLS], decimals[CELLS];
+static double decimals[CELLS];
 static uint32_t expected[TASKS];
 
 /* Processor time, ours and our children's: other load changes it least. */
@@ -61,7 +60,7 @@ static int compare_times(const void *left, const void *right)
 static void generate(GRand *rand, size_t every)
 {
 	for (size_t t = 0; t < TASKS; t++) {
-		double *row = hundredths + t * MACHINES, sorted[MACHINES];
+		double *row = decimals + t * MACHINES, sorted[MACHINES];
 		double size = g_rand_double_range(rand, 1, 3000);
 		size_t count = every ? MACHINES / every : 0;
 
@@ -75,7 +74,7 @@ static void generate(GRand *rand, size_t every)
 			row[i * every] = sorted[i];
 	}
 	for (size_t i = 0; i < CELLS; i++)
-		decimals[i] = hundredths[i] / 100;
+		decimals[i] /= 100;
 }
 
 static bool report(const char *what, const char *shape, double measured,
@@ -159,12 +158,12 @@ static bool race(size_t index, const char *shape, const char *motley,
 		 const char *path)
 {
 	static const char *const names[] = { MOTLEY_MAP_NAMES };
-	motley_matrix_t whole = { TASKS, MACHINES, hundredths, NULL };
+	motley_matrix_t matrix = { TASKS, MACHINES, decimals, NULL };
 	motley_map_options_t options = { .algorithm = races[index].algorithm };
 	double start = seconds(), baseline, measured;
 	bool same = true, met;
 
-	textbook_map(expected, &whole, &options);
+	textbook_map(expected, &matrix, &options);
 	baseline = seconds() - start;
 	measured = time_mapping(&options, &same);
 	met = report(names[options.algorithm], shape, measured, baseline,

@@ -36,19 +36,11 @@ setup() {
 @test "Min-Min and Sufferage give the reference makespans" {
 	local folder=${MOTLEY_DATA:-}/etc-matrices checked=0
 	local file min_min sufferage pair
-	# Here the reference lets the rounding of its sums decide true ties.
-	# These come from the textbook forms run on whole hundredths.
-	local -A exact=(
-		["1024x32/A.u_c_lolo sufferage"]=289.07
-		["1024x32/A.u_i_lolo sufferage"]=57.89
-		["1024x32/A.u_s_lolo sufferage"]=177.68
-		["1024x32/A.u_s_lolo min-min"]=138.73
-	)
 	[[ -d $folder ]] || skip "no etc-matrices in \$MOTLEY_DATA"
 	while read -r file min_min sufferage _; do
 		for pair in "min-min $min_min" "sufferage $sufferage"; do
 			local algorithm=${pair% *}
-			local want=${exact["$file $algorithm"]:-${pair#* }}
+			local want=${pair#* }
 			echo "$file $algorithm $want"
 			motley map "$folder/$file" --algorithm "$algorithm" \
 				--format csv | awk -F, -v want="$want" '

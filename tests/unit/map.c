@@ -138,11 +138,29 @@ static bool same(const uint32_t *a, const uint32_t *b, uint32_t tasks)
 	return !memcmp(a, b, tasks * sizeof(*a));
 }
 
+static bool has_equal_columns(const motley_matrix_t *matrix)
+{
+	for (uint32_t a = 0; a < matrix->machines; a++) {
+		for (uint32_t b = 0; b < a; b++) {
+			uint32_t t = 0;
+
+			while (t < matrix->tasks &&
+			       motley_matrix_row(matrix, t)[a] ==
+				       motley_matrix_row(matrix, t)[b])
+				t++;
+			if (t == matrix->tasks)
+				return true;
+		}
+	}
+	return false;
+}
+
 static void compare_with_textbook(GRand *rand, uint32_t tasks,
 				  uint32_t machines, uint32_t iterations)
 {
 	g_auto(sample_t) sample = sample_new(rand, tasks, machines);
 	g_autofree uint32_t *expected = g_new(uint32_t, tasks);
+	const motley_matrix_t *matrix;
 
 	for (int a = MOTLEY_MAP_MET; a < MOTLEY_MAP_ALGORITHMS; a++) {
 		motley_map_options_t options = options_for(a);
@@ -155,8 +173,17 @@ static void compare_with_textbook(GRand *rand, uint32_t tasks,
 		options.percent = 1 + draw(rand, 100);
 		options.low = draw(rand, 6) / 10.0;
 		options.high = (5 + draw(rand, 6)) / 10.0;
-		got = map(&sample.decimal, &options);
-		textbook_map(expected, &sample.whole, &options);
+		/*
+		 * Of equal machines the first ready wins, even by less than a
+		 * sum of decimals can show. Any part of a matrix may have such
+		 * machines.
+		 */
+		matrix = options.iterations || a >= MOTLEY_MAP_QOS_MIN_MIN ||
+					 has_equal_columns(&sample.whole)
+				 ? &sample.whole
+				 : &sample.decimal;
+		got = map(matrix, &options);
+		textbook_map(expected, matrix, &options);
 		ck_assert_msg(same(got->machine, expected, sample.whole.tasks),
 			      "algorithm %d differs on %u x %u", a,
 			      sample.whole.tasks, sample.whole.machines);
