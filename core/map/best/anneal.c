@@ -191,7 +191,7 @@ double motley_best_anneal(motley_problem_t *problem,
 {
 	size_t bytes = problem->machines * sizeof(double);
 	g_autofree uint32_t *machine = g_new0(uint32_t, problem->tasks);
-	g_autofree uint32_t *slot = g_new(uint32_t, problem->tasks);
+	g_autofree uint32_t *slot = g_new0(uint32_t, problem->tasks);
 	g_autofree GArray **tasks = g_new0(GArray *, problem->machines);
 	g_autofree double *load = g_memdup2(problem->ready, bytes);
 	g_autofree double *fine = g_memdup2(problem->price, bytes);
