@@ -36,6 +36,10 @@ include core/plan/local.mk
 include core/site/local.mk
 include driver/local.mk
 include driver/map/local.mk
+include driver/cluster/local.mk
+include driver/workload/local.mk
+include driver/simulate/local.mk
+include driver/replay/local.mk
 include driver/report/local.mk
 include driver/sandbox/local.mk
 include driver/status/local.mk

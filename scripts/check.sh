@@ -80,17 +80,19 @@ run_tests() {
 	((failed == 0 && passed > 0))
 }
 
-# A benchmark is an executable tests/bench/NAME.EXTENSION.
+# A benchmark is an executable tests/bench/NAME.* or tests/bench/NAME-PART.*.
 run_benchmarks() {
-	local name file names=("$@") status=0
-	((${#names[@]})) || mapfile -t names < <(find tests/bench -maxdepth 1 \
-		-type f -executable -printf '%f\n' | sed 's/\..*//' | sort)
+	local name file files status=0
 	build_and_stage
 	export MOTLEY_BUILD=$build/main
-	for name in "${names[@]}"; do
-		file=$(find tests/bench -maxdepth 1 -type f -executable -name "$name.*")
-		[[ $file ]] || { say "no benchmark '$name' in tests/bench" && exit 2; }
-		"$file" || status=1
+	for name in "${@:-*}"; do
+		mapfile -t files < <(find tests/bench -maxdepth 1 -type f \
+			-executable -name "${name}[.-]*" | sort)
+		((${#files[@]})) || { say "no benchmark '$name' in tests/bench" && exit 2; }
+		for file in "${files[@]}"; do
+			say "$file"
+			"$file" || status=1
+		done
 	done
 	return $status
 }
