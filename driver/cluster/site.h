@@ -1,0 +1,45 @@
+/* site.h - a cluster as its slurm.conf and the files beside it describe it. */
+#pragma once
+
+#include "core/error.h"
+#include "core/model/cluster.h"
+
+typedef struct {
+	char *name;
+	GArray *nodes; /* of uint32_t, ascending */
+	uint32_t tier;
+	double default_time; /* seconds; NAN if not set */
+	double max_time;     /* INFINITY if not set */
+	bool is_default;
+	bool whole_nodes;
+} site_partition_t;
+
+typedef struct {
+	char *name;
+	GArray *nodes;	   /* of uint32_t: those attached to it directly */
+	GArray *switches;  /* of uint32_t: its children */
+	double link_speed; /* as topology.conf gives it; 0 if not set */
+} site_switch_t;
+
+typedef struct {
+	motley_cluster_t cluster; /* typed just as the plugin would type it */
+	GPtrArray *names;	  /* for each node */
+	GPtrArray *features;	  /* for each node, a GStrv */
+	GPtrArray *labels;	  /* for each type */
+	GArray *partitions;	  /* of site_partition_t */
+	GArray *switches;   /* of site_switch_t; empty without topology.conf */
+	bool counts_memory; /* memory is a consumable resource */
+	GHashTable *index;  /* name -> node + 1 */
+} site_t;
+
+/* Also reads gres.conf, topology.conf and motley.conf beside it. NULL on
+ * failure. */
+site_t *site_read(const char *slurm_conf, motley_error_t *err);
+
+/* One type and one partition: these nodes, all of this size. */
+site_t *site_create_plain(const char *const *names, uint32_t count,
+			  motley_resources_t capacity);
+
+/* Accepts NULL. */
+void site_destroy(site_t *site);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(site_t, site_destroy)

@@ -1,0 +1,52 @@
+/* simulate.h - play jobs on a cluster, event by event, under one policy. */
+#pragma once
+
+#include "core/estimate/run.h"
+#include "core/model/snapshot.h"
+#include "core/site/config.h"
+
+typedef struct {
+	const motley_job_class_t *job_class; /* has the time limit */
+	double arrival;
+	uint32_t tier;
+	motley_request_t request;
+	uint32_t node_set;
+	/* The truth, on each node type and not cut at the limit. No policy sees
+	 * it. */
+	const double *seconds;
+	motley_outcome_t outcome; /* unless the limit ends it first */
+} sim_job_t;
+
+/* A view: the caller owns the arrays. */
+typedef struct {
+	const motley_cluster_t *cluster;
+	const motley_node_set_t *const *node_sets;
+	uint32_t node_set_count;
+	const sim_job_t
+		*jobs; /* in order of arrival, which is their priority */
+	uint32_t job_count;
+} scenario_t;
+
+typedef struct {
+	double start; /* NAN if it fits nowhere, even on the empty cluster */
+	double end;
+	bool timed_out;
+	uint32_t share_count;
+	motley_share_t *shares;
+} sim_result_t;
+
+/* Called now and then with the number of jobs that have ended. */
+typedef void sim_progress_t(uint32_t ended, void *data);
+
+/*
+ * Returns a result for each job, for simulate_free(). With config, motley's
+ * planner decides and learns from an empty history; with NULL it is stock
+ * Slurm: arrival order, backfill on time limits, lowest Weight first.
+ * Several may run at once, on different threads. progress may be NULL.
+ */
+sim_result_t *simulate(const scenario_t *scenario,
+		       const motley_config_t *config, sim_progress_t *progress,
+		       void *data);
+
+/* Accepts NULL. */
+void simulate_free(sim_result_t *results, uint32_t count);

@@ -1,0 +1,56 @@
+/* workload.h - the jobs of a history or trace, whatever its format. */
+#pragma once
+
+#include "core/error.h"
+#include "core/estimate/run.h"
+#include "core/model/request.h"
+
+typedef struct {
+	const char *id;	 /* as the file has it, such as 1234_5 */
+	uint32_t number; /* Slurm's job id where known, else unique in the file
+			  */
+	motley_job_class_t
+		job_class; /* also holds the time limit and submit time */
+	double eligible;   /* submit, or later if it was held back */
+	motley_request_t request;
+	const char *partition; /* NULL if unknown, like constraint and nodes */
+	const char *constraint;
+
+	/* What happened. With run, these are unset. */
+	const char *nodes; /* a Slurm host list */
+	double start;	   /* NAN if unknown */
+	double seconds;
+	motley_outcome_t outcome;
+
+	const double *run; /* true seconds on each of the features, or NULL */
+} workload_job_t;
+
+typedef struct {
+	const char *cause;
+	size_t count;
+	size_t first_line;
+} workload_skip_t;
+
+typedef struct {
+	const char *format; /* "jobs.csv", "swf", "sacct", "sacct-json",
+			       "jobcomp" */
+	GArray *jobs; /* of workload_job_t, by eligible, then file order */
+	GPtrArray *features; /* names of the run: columns; may be empty */
+	GArray *skipped;     /* of workload_skip_t */
+	uint32_t processors; /* of an SWF trace's machine; else 0 */
+	GStringChunk *strings;
+} workload_t;
+
+/*
+ * Read path, "-" for standard input, in any format. columns names the fields
+ * of sacct output that has no header; it may be NULL. Returns NULL on failure.
+ */
+workload_t *workload_read(const char *path, const char *columns,
+			  motley_error_t *err);
+
+/* Count one more record as skipped. cause must be a constant. */
+void workload_skip(workload_t *workload, const char *cause, size_t line);
+
+/* Accepts NULL. */
+void workload_destroy(workload_t *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(workload_t, workload_destroy)
