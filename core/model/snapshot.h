@@ -50,6 +50,7 @@ typedef struct {
 	uint32_t running_count;
 	const motley_closure_t *closures;
 	uint32_t closure_count;
+	bool starts_only; /* the host asks only which jobs start now */
 } motley_snapshot_t;
 
 /* The value for a job's program field. */

@@ -103,8 +103,12 @@ void motley_board_init(motley_board_t *board, const motley_snapshot_t *snapshot)
 	}
 	add_running(board);
 	add_closures(board);
-	for (uint32_t n = 0; n < cluster->node_count; n++)
+	board->free_cpus = 0;
+	for (uint32_t n = 0; n < cluster->node_count; n++) {
 		update_first_free(board, n);
+		board->free_cpus +=
+			MAX(board->lanes[n].line.steps[0].free.cpus, 0);
+	}
 }
 
 void motley_board_clear(motley_board_t *board)
@@ -127,8 +131,10 @@ void motley_board_take(motley_board_t *board, const motley_share_t *share,
 	if (isfinite(until))
 		board->type_work[type_of(board, share->node)] +=
 			(until - from) * share->resources.cpus;
-	if (from <= board->snapshot->now)
+	if (from <= board->snapshot->now) {
+		board->free_cpus -= share->resources.cpus;
 		return;
+	}
 	lane->guard.tier = MAX(lane->guard.tier, guard.tier);
 	lane->guard.priority = MAX(lane->guard.priority, guard.priority);
 	lane->guard.against_all |= guard.against_all;

@@ -28,6 +28,7 @@ typedef struct {
 	double *type_cpus;    /* for each type, like the next two */
 	double *type_work;    /* CPU-seconds running or planned */
 	uint32_t *type_open;  /* nodes with a CPU free now */
+	int64_t free_cpus;    /* now */
 } motley_board_t;
 
 /* Lay out the running jobs, until their expected ends, and the closures. */

@@ -31,32 +31,17 @@ static bool can_hold(const motley_pool_t *pool, const motley_job_t *job)
 	return motley_request_shape(&shape, &job->request, pool->kind);
 }
 
-/* Offer pools first to end, if they have enough nodes; their smallest sizes it.
- */
+/* Offer the pools from first to end, if they have enough nodes. */
 static bool add_option(motley_options_t *options, const motley_job_t *job,
 		       uint32_t first, uint32_t end)
 {
 	motley_option_t *option = &options->list[options->count];
-	const motley_pool_t **pools = &options->pools[first];
-	motley_node_t smallest = *options->pools[end - 1]->kind;
-	uint32_t nodes = 0;
 
-	for (uint32_t p = 0; p < end - first; p++) {
-		smallest.capacity = motley_resources_least(
-			smallest.capacity, pools[p]->kind->capacity);
-		nodes += pools[p]->count;
-	}
-	*option = (motley_option_t){
-		.query = { .job = job,
-			   .pools = pools,
-			   .pool_count = end - first },
-		.type = smallest.type,
-		.mixed = pools[0]->kind->type != smallest.type,
-	};
-	if (!motley_request_shape(&option->query.shape, &job->request,
-				  &smallest) ||
-	    option->query.shape.nodes > nodes)
+	if (!motley_query_init(&option->query, job, &options->pools[first],
+			       end - first))
 		return false;
+	option->type = options->pools[end - 1]->kind->type;
+	option->mixed = options->pools[first]->kind->type != option->type;
 	option->query.seconds = motley_estimate_remaining(
 		&job->etc[option->type], 0, job->time_limit);
 	options->count++;

@@ -13,6 +13,7 @@ struct motley_plan {
 	motley_prospect_t *prospects;
 	GArray *shares;
 	GArray *due;
+	double lifetime;
 };
 
 /* Slurm's backfill promises whole nodes, for the whole time limit. */
@@ -62,6 +63,9 @@ static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
 			    slot->share_count);
 	if (motley_slot_is_due(slot))
 		g_array_append_val(plan->due, index);
+	if (slot->why == MOTLEY_WHY_FASTER)
+		plan->lifetime = fmin(plan->lifetime,
+				      fmax(slot->start - snapshot->now, 1));
 }
 
 /* Place the head of the queue as the site's heuristic maps it; returns how
@@ -116,6 +120,7 @@ motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
 	motley_board_t board;
 	motley_chooser_t chooser;
 
+	plan->lifetime = INFINITY;
 	plan->slots = g_new0(motley_slot_t, snapshot->job_count);
 	plan->prospects =
 		g_new(motley_prospect_t, (size_t) snapshot->job_count *
@@ -145,6 +150,11 @@ const uint32_t *motley_plan_due(const motley_plan_t *plan, uint32_t *count)
 {
 	*count = plan->due->len;
 	return (const void *) plan->due->data;
+}
+
+double motley_plan_lifetime(const motley_plan_t *plan)
+{
+	return plan->lifetime;
 }
 
 void motley_plan_destroy(motley_plan_t *plan)

@@ -9,6 +9,24 @@ typedef struct {
 	int32_t cpus;
 } offer_t;
 
+bool motley_query_init(motley_query_t *query, const motley_job_t *job,
+		       const motley_pool_t *const *pools, uint32_t pool_count)
+{
+	motley_node_t smallest = *pools[0]->kind;
+	uint32_t nodes = 0;
+
+	for (uint32_t p = 0; p < pool_count; p++) {
+		smallest.capacity = motley_resources_least(
+			smallest.capacity, pools[p]->kind->capacity);
+		nodes += pools[p]->count;
+	}
+	*query = (motley_query_t){ .job = job,
+				   .pools = pools,
+				   .pool_count = pool_count };
+	return motley_request_shape(&query->shape, &job->request, &smallest) &&
+	       query->shape.nodes <= nodes;
+}
+
 void motley_search_init(motley_search_t *search, const motley_board_t *board)
 {
 	*search = (motley_search_t){
@@ -58,25 +76,26 @@ static bool is_full_now(const motley_search_t *search,
 	return !search->board->type_open[pool->kind->type];
 }
 
-/* Collect the first nodes that have room at when; false if too few do. */
-static bool collect_at(motley_search_t *search, const motley_query_t *query,
-		       double when)
+/* Add nodes that have room at when, of those open now or not, until enough. */
+static bool collect(motley_search_t *search, const motley_query_t *query,
+		    double when, bool open)
 {
-	bool is_now = when <= search->board->snapshot->now;
+	double now = search->board->snapshot->now;
 	double just_after = nextafter(when, INFINITY);
 
-	g_array_set_size(search->shares, 0);
 	for (uint32_t p = 0; p < query->pool_count; p++) {
 		const motley_pool_t *pool = query->pools[p];
 		motley_resources_t need = need_in(query, pool);
 
-		if (is_now && is_full_now(search, pool))
+		if (open && is_full_now(search, pool))
 			continue;
 		for (uint32_t i = 0; i < pool->count; i++) {
 			motley_share_t share = { pool->nodes[i], need };
 
 			search->visits++;
-			if (isinf(earliest_on(search, query, share.node, need,
+			if ((search->board->lanes[share.node].first_free <=
+			     now) != open ||
+			    isinf(earliest_on(search, query, share.node, need,
 					      when, just_after)))
 				continue;
 			g_array_append_val(search->shares, share);
@@ -85,6 +104,16 @@ static bool collect_at(motley_search_t *search, const motley_query_t *query,
 		}
 	}
 	return false;
+}
+
+/* A later start takes busy nodes first, and leaves free ones to other jobs. */
+static bool collect_at(motley_search_t *search, const motley_query_t *query,
+		       double when)
+{
+	g_array_set_size(search->shares, 0);
+	return (when > search->board->snapshot->now &&
+		collect(search, query, when, false)) ||
+	       collect(search, query, when, true);
 }
 
 static int compare_offers(const void *a, const void *b)
@@ -159,8 +188,11 @@ static bool gather_now(motley_search_t *search, const motley_query_t *query)
 
 bool motley_search_now(motley_search_t *search, const motley_query_t *query)
 {
+	if (query->job->request.cpus > search->board->free_cpus)
+		return false;
 	return collect_at(search, query, search->board->snapshot->now) ||
-	       (motley_request_is_divisible(&query->job->request) &&
+	       (search->board->snapshot->cluster->node_count > 1 &&
+		motley_request_is_divisible(&query->job->request) &&
 		gather_now(search, query));
 }
 

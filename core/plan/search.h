@@ -20,6 +20,13 @@ typedef struct {
 	double seconds;
 } motley_query_t;
 
+/*
+ * Set all but seconds; the smallest of the pools' nodes decides the shape.
+ * False if they have too few nodes.
+ */
+bool motley_query_init(motley_query_t *query, const motley_job_t *job,
+		       const motley_pool_t *const *pools, uint32_t pool_count);
+
 void motley_search_init(motley_search_t *search, const motley_board_t *board);
 void motley_search_clear(motley_search_t *search);
 

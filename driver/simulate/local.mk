@@ -1,0 +1,2 @@
+motley_SOURCES += driver/simulate/simulate.c driver/simulate/simulate.h \
+	driver/simulate/stock.c driver/simulate/stock.h

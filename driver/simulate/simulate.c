@@ -1,0 +1,344 @@
+#include "driver/simulate/simulate.h"
+
+#include <math.h>
+
+#include "core/estimate/estimator.h"
+#include "core/plan/plan.h"
+#include "driver/simulate/stock.h"
+
+#define TOP_PRIORITY 4000000000u
+#define PROGRESS_JOBS 1024
+
+/* An estimate is renewed when its user's job ends, or this many others have. */
+#define STALE_AFTER_RUNS 64
+
+/* What the policy believes of a job that waits or runs. */
+typedef struct {
+	motley_estimate_t *etc;
+	uint32_t learned;     /* runs that had ended when etc was made */
+	uint32_t *user_clock; /* the same when its user's last job ended */
+} belief_t;
+
+typedef struct {
+	const scenario_t *scenario;
+	const motley_config_t *config;
+	sim_result_t *results;
+	double now;
+	double next_look; /* when the plan may change with no job coming or
+			     going */
+	int64_t free_cpus;
+	uint32_t arrived, ended;
+
+	GArray *waiting; /* of motley_job_t, whose id is the job's index */
+	GArray *running; /* of motley_running_t, the last to end first */
+	GArray *running_ids;
+	GArray *started; /* ids, in this round */
+
+	motley_estimator_t *estimator;
+	belief_t *beliefs;
+	GHashTable *user_clocks;
+} sim_t;
+
+static uint32_t running_id(const sim_t *sim, guint index)
+{
+	return g_array_index(sim->running_ids, uint32_t, index);
+}
+
+static uint32_t *clock_of(sim_t *sim, const char *user)
+{
+	uint32_t *clock = g_hash_table_lookup(sim->user_clocks, user);
+
+	if (!clock) {
+		clock = g_new0(uint32_t, 1);
+		g_hash_table_insert(sim->user_clocks, (char *) user, clock);
+	}
+	return clock;
+}
+
+static void predict(sim_t *sim, uint32_t id)
+{
+	const motley_cluster_t *cluster = sim->scenario->cluster;
+
+	motley_estimator_predict(sim->beliefs[id].etc, sim->estimator,
+				 sim->scenario->jobs[id].job_class,
+				 cluster->type_keys, cluster->type_count);
+	sim->beliefs[id].learned = sim->ended;
+}
+
+static bool renew_belief(sim_t *sim, uint32_t id)
+{
+	const belief_t *belief = &sim->beliefs[id];
+
+	if (*belief->user_clock <= belief->learned &&
+	    sim->ended - belief->learned < STALE_AFTER_RUNS)
+		return false;
+	predict(sim, id);
+	return true;
+}
+
+static void arrive(sim_t *sim, uint32_t id)
+{
+	const scenario_t *scenario = sim->scenario;
+	const sim_job_t *source = &scenario->jobs[id];
+	belief_t *belief = &sim->beliefs[id];
+	motley_job_t job = {
+		.id = id,
+		.tier = source->tier,
+		.priority = TOP_PRIORITY - id,
+		.program = motley_program_id(source->job_class),
+		.eligible = source->arrival,
+		.time_limit = source->job_class->time_limit,
+		.request = source->request,
+		.node_set = source->node_set,
+	};
+
+	sim->results[id].start = sim->results[id].end = NAN;
+	if (!stock_can_ever_run(&job, scenario->node_sets[job.node_set]))
+		return;
+	if (sim->config) {
+		job.etc = belief->etc =
+			g_new(motley_estimate_t, scenario->cluster->type_count);
+		belief->user_clock = clock_of(sim, source->job_class->user);
+		predict(sim, id);
+	}
+	g_array_append_val(sim->waiting, job);
+}
+
+static void learn(sim_t *sim, uint32_t id)
+{
+	const motley_cluster_t *cluster = sim->scenario->cluster;
+	const sim_job_t *job = &sim->scenario->jobs[id];
+	const sim_result_t *result = &sim->results[id];
+	uint32_t type = cluster->nodes[result->shares[0].node].type;
+	motley_run_t run = {
+		.job_id = id,
+		.outcome =
+			result->timed_out ? MOTLEY_RUN_TIMEOUT : job->outcome,
+		.job_class = *job->job_class,
+		.type = cluster->type_keys[type],
+		.start = result->start,
+		.seconds = result->end - result->start,
+	};
+
+	for (uint32_t s = 1; s < result->share_count; s++)
+		if (cluster->nodes[result->shares[s].node].type != type)
+			run.type = NULL;
+	motley_estimator_learn(sim->estimator, &run);
+	*sim->beliefs[id].user_clock = sim->ended;
+	g_clear_pointer(&sim->beliefs[id].etc, g_free);
+}
+
+static double next_end(const sim_t *sim)
+{
+	guint count = sim->running_ids->len;
+
+	return count ? sim->results[running_id(sim, count - 1)].end : INFINITY;
+}
+
+static void end_next(sim_t *sim)
+{
+	guint last = sim->running_ids->len - 1;
+	uint32_t id = running_id(sim, last);
+
+	for (uint32_t s = 0; s < sim->results[id].share_count; s++)
+		sim->free_cpus += sim->results[id].shares[s].resources.cpus;
+	g_array_set_size(sim->running_ids, last);
+	g_array_set_size(sim->running, last);
+	sim->ended++;
+	if (sim->config)
+		learn(sim, id);
+}
+
+/* A job runs at the pace of its slowest node. */
+static void start_job(uint32_t index, const motley_share_t *shares,
+		      uint32_t count, void *data)
+{
+	sim_t *sim = data;
+	uint32_t id = g_array_index(sim->waiting, motley_job_t, index).id;
+	const sim_job_t *job = &sim->scenario->jobs[id];
+	double limit = job->job_class->time_limit, seconds = 0;
+
+	for (uint32_t s = 0; s < count; s++) {
+		seconds = fmax(seconds,
+			       job->seconds[sim->scenario->cluster
+						    ->nodes[shares[s].node]
+						    .type]);
+		sim->free_cpus -= shares[s].resources.cpus;
+	}
+	sim->results[id] = (sim_result_t){
+		.start = sim->now,
+		.end = sim->now + fmin(seconds, limit),
+		.timed_out =
+			seconds > limit || (seconds == limit &&
+					    job->outcome == MOTLEY_RUN_TIMEOUT),
+		.share_count = count,
+		.shares = g_memdup2(shares, count * sizeof(*shares)),
+	};
+	g_array_append_val(sim->started, id);
+}
+
+static void describe(sim_t *sim, motley_running_t *running, uint32_t id)
+{
+	motley_running_describe(running, sim->scenario->jobs[id].job_class,
+				sim->beliefs[id].etc, sim->scenario->cluster);
+}
+
+static void add_running(sim_t *sim, uint32_t id)
+{
+	const sim_result_t *result = &sim->results[id];
+	motley_running_t running = {
+		.time_limit = sim->scenario->jobs[id].job_class->time_limit,
+		.estimate.seconds = INFINITY,
+		.shares = result->shares,
+		.share_count = result->share_count,
+	};
+	guint at = sim->running_ids->len;
+
+	if (sim->config)
+		describe(sim, &running, id);
+	while (at && sim->results[running_id(sim, at - 1)].end <= result->end)
+		at--;
+	g_array_insert_val(sim->running, at, running);
+	g_array_insert_val(sim->running_ids, at, id);
+}
+
+static void move_started_jobs(sim_t *sim)
+{
+	motley_job_t *jobs = (void *) sim->waiting->data;
+	guint kept = 0;
+
+	if (!sim->started->len)
+		return;
+	for (guint i = 0; i < sim->started->len; i++)
+		add_running(sim, g_array_index(sim->started, uint32_t, i));
+	g_array_set_size(sim->started, 0);
+	for (guint j = 0; j < sim->waiting->len; j++)
+		if (!sim->results[jobs[j].id].shares)
+			jobs[kept++] = jobs[j];
+	g_array_set_size(sim->waiting, kept);
+}
+
+static void follow_plan(sim_t *sim, const motley_snapshot_t *snapshot)
+{
+	motley_running_t *running = (void *) sim->running->data;
+	motley_plan_t *plan;
+	const uint32_t *due;
+	uint32_t count;
+
+	for (uint32_t j = 0; j < snapshot->running_count; j++)
+		if (renew_belief(sim, running_id(sim, j)))
+			describe(sim, &running[j], running_id(sim, j));
+	for (uint32_t j = 0; j < snapshot->job_count; j++)
+		renew_belief(sim, snapshot->jobs[j].id);
+	plan = motley_plan_create(snapshot, sim->config);
+	due = motley_plan_due(plan, &count);
+	for (uint32_t i = 0; i < count; i++) {
+		const motley_slot_t *slot = motley_plan_slot(plan, due[i]);
+
+		start_job(due[i], slot->shares, slot->share_count, sim);
+	}
+	/* The plugin looks every second; these are the times when that matters.
+	 */
+	sim->next_look = sim->now + ceil(motley_plan_lifetime(plan));
+	motley_plan_destroy(plan);
+}
+
+static bool any_job_might_fit(const sim_t *sim)
+{
+	for (guint j = 0; sim->free_cpus > 0 && j < sim->waiting->len; j++)
+		if (g_array_index(sim->waiting, motley_job_t, j).request.cpus <=
+		    sim->free_cpus)
+			return true;
+	return false;
+}
+
+static void schedule(sim_t *sim)
+{
+	motley_running_t *running = (void *) sim->running->data;
+	motley_snapshot_t snapshot = {
+		.now = sim->now,
+		.cluster = sim->scenario->cluster,
+		.node_sets = sim->scenario->node_sets,
+		.node_set_count = sim->scenario->node_set_count,
+		.jobs = (const void *) sim->waiting->data,
+		.job_count = sim->waiting->len,
+		.running = running,
+		.running_count = sim->running->len,
+		.starts_only = true,
+	};
+
+	sim->next_look = INFINITY;
+	if (!any_job_might_fit(sim))
+		return;
+	for (guint j = 0; j < sim->running->len; j++)
+		running[j].elapsed =
+			sim->now - sim->results[running_id(sim, j)].start;
+	if (sim->config)
+		follow_plan(sim, &snapshot);
+	/* The plugin hands Slurm the jobs that no plan has a place for. */
+	if (!sim->config || (!sim->running->len && !sim->started->len))
+		stock_schedule(&snapshot, start_job, sim);
+	move_started_jobs(sim);
+}
+
+static void run_events(sim_t *sim, sim_progress_t *progress, void *data)
+{
+	const scenario_t *scenario = sim->scenario;
+
+	while (sim->arrived < scenario->job_count || sim->running->len) {
+		sim->now = fmin(next_end(sim), sim->next_look);
+		if (sim->arrived < scenario->job_count)
+			sim->now = fmin(sim->now,
+					scenario->jobs[sim->arrived].arrival);
+		while (next_end(sim) <= sim->now) {
+			end_next(sim);
+			if (progress && sim->ended % PROGRESS_JOBS == 0)
+				progress(sim->ended, data);
+		}
+		while (sim->arrived < scenario->job_count &&
+		       scenario->jobs[sim->arrived].arrival <= sim->now)
+			arrive(sim, sim->arrived++);
+		schedule(sim);
+	}
+}
+
+sim_result_t *simulate(const scenario_t *scenario,
+		       const motley_config_t *config, sim_progress_t *progress,
+		       void *data)
+{
+	sim_t sim = {
+		.scenario = scenario,
+		.config = config,
+		.results = g_new0(sim_result_t, scenario->job_count),
+		.next_look = INFINITY,
+		.waiting = g_array_new(FALSE, FALSE, sizeof(motley_job_t)),
+		.running = g_array_new(FALSE, FALSE, sizeof(motley_running_t)),
+		.running_ids = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+		.started = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+		.estimator = motley_estimator_create(),
+		.beliefs = g_new0(belief_t, scenario->job_count),
+		.user_clocks = g_hash_table_new_full(g_str_hash, g_str_equal,
+						     NULL, g_free),
+	};
+
+	for (uint32_t n = 0; n < scenario->cluster->node_count; n++)
+		sim.free_cpus += scenario->cluster->nodes[n].capacity.cpus;
+	run_events(&sim, progress, data);
+	for (uint32_t j = 0; j < scenario->job_count; j++)
+		g_free(sim.beliefs[j].etc);
+	g_array_unref(sim.waiting);
+	g_array_unref(sim.running);
+	g_array_unref(sim.running_ids);
+	g_array_unref(sim.started);
+	motley_estimator_destroy(sim.estimator);
+	g_free(sim.beliefs);
+	g_hash_table_unref(sim.user_clocks);
+	return sim.results;
+}
+
+void simulate_free(sim_result_t *results, uint32_t count)
+{
+	for (uint32_t j = 0; results && j < count; j++)
+		g_free(results[j].shares);
+	g_free(results);
+}
