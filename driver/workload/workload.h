@@ -23,6 +23,7 @@ typedef struct {
 	motley_outcome_t outcome;
 
 	const double *run; /* true seconds on each of the features, or NULL */
+	size_t line;	   /* where its record begins */
 } workload_job_t;
 
 typedef struct {
@@ -35,10 +36,11 @@ typedef struct {
 	const char *format; /* "jobs.csv", "swf", "sacct", "sacct-json",
 			       "jobcomp" */
 	GArray *jobs; /* of workload_job_t, by eligible, then file order */
-	GPtrArray *features; /* names of the run: columns; may be empty */
-	GArray *skipped;     /* of workload_skip_t */
-	uint32_t processors; /* of an SWF trace's machine; else 0 */
-	GStringChunk *strings;
+	GPtrArray *features;   /* names of the run: columns; may be empty */
+	GArray *skipped;       /* of workload_skip_t */
+	uint32_t processors;   /* of an SWF trace's machine; else 0 */
+	GStringChunk *strings; /* every string of the jobs, classes included */
+	GArray *run_times;     /* what the jobs' run points into */
 } workload_t;
 
 /*

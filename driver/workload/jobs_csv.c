@@ -1,0 +1,219 @@
+/* jobs_csv.c - jobs of whole nodes, with their true time on each feature. */
+#include <math.h>
+#include <string.h>
+
+#include "driver/decimal.h"
+#include "driver/workload/header.h"
+#include "driver/workload/reader.h"
+
+#define RUN_PREFIX "run:"
+#define MOST_FEATURES 1024
+
+enum {
+	JOB,
+	USER,
+	NAME,
+	SUBMIT,
+	NODES,
+	LIMIT,
+	COLUMNS
+};
+
+static const char *const keys[] = { "job",   "user",	  "name", "submit",
+				    "nodes", "timelimit", NULL };
+
+typedef struct {
+	workload_t *workload;
+	input_t *input;
+	header_t header;
+	size_t columns[COLUMNS];
+	size_t run_columns[MOST_FEATURES];
+	row_t row;
+} reader_t;
+
+static bool is_run(const char *key)
+{
+	return g_str_has_prefix(key, RUN_PREFIX);
+}
+
+static bool is_known(const char *key)
+{
+	return g_strv_contains(keys, key) || is_run(key);
+}
+
+bool jobs_csv_recognise(input_t *input)
+{
+	g_auto(header_t) header;
+
+	if (!header_find(&header, input, is_known))
+		return false;
+	for (size_t i = 0; i < header.count; i++)
+		if (is_run(header.names[i]) || !strcmp(header.names[i], "job"))
+			return true;
+	return false;
+}
+
+static bool find_columns(reader_t *reader)
+{
+	char **names = reader->header.names;
+	GPtrArray *features = reader->workload->features;
+
+	for (size_t i = 0; names[i]; i++) {
+		if (!is_known(names[i]))
+			continue;
+		if (g_strv_contains((const char **) names + i + 1, names[i]))
+			return input_fail(reader->input,
+					  "two columns are named '%s'",
+					  names[i]);
+		if (!is_run(names[i]))
+			continue;
+		if (features->len == MOST_FEATURES)
+			return input_fail(reader->input,
+					  "more than %d run: columns",
+					  MOST_FEATURES);
+		reader->run_columns[features->len] = i;
+		g_ptr_array_add(features,
+				g_strdup(names[i] + strlen(RUN_PREFIX)));
+	}
+	for (size_t c = 0; c < COLUMNS; c++) {
+		size_t *at = &reader->columns[c];
+
+		while (names[*at] && strcmp(names[*at], keys[c]) != 0)
+			++*at;
+		if (!names[*at])
+			return input_fail(reader->input, "no column '%s'",
+					  c == LIMIT ? "time_limit" : keys[c]);
+	}
+	return features->len ||
+	       input_fail(reader->input, "no column 'run:FEATURE'");
+}
+
+static const char *text_at(const reader_t *reader, size_t column)
+{
+	return column < reader->row.count ? reader->row.fields[column].text
+					  : "";
+}
+
+static bool complain(reader_t *reader, size_t column, const char *complaint)
+{
+	g_autofree char *text = motley_printable(text_at(reader, column));
+
+	return input_fail(reader->input, "%s is '%.40s', %s",
+			  column == reader->columns[LIMIT]
+				  ? "time_limit"
+				  : reader->header.names[column],
+			  text, complaint);
+}
+
+/* Such as 1,200. */
+static bool may_group_thousands(const char *text)
+{
+	const char *comma = strchr(text, ',');
+
+	return *text != '0' && comma - text <= 3 && strlen(comma + 1) == 3;
+}
+
+static bool read_number(double *out, reader_t *reader, size_t column)
+{
+	const char *text = text_at(reader, column);
+	char mark = strchr(text, ',') ? ',' : '.';
+
+	if (!decimal_parse(out, text, strlen(text), mark) || *out < 0 ||
+	    *out > MOST_SECONDS)
+		return complain(reader, column, "not a number from 0 to 1e10");
+	if (mark == ',' && reader->header.separator != ';' &&
+	    may_group_thousands(text))
+		return complain(
+			reader, column,
+			"whose comma may mark thousands or decimals; write it without");
+	return true;
+}
+
+static bool read_limit(double *out, reader_t *reader)
+{
+	const char *text = text_at(reader, reader->columns[LIMIT]);
+
+	*out = 0;
+	if (*text && g_ascii_strcasecmp(text, "unlimited") &&
+	    g_ascii_strcasecmp(text, "infinite") &&
+	    !read_number(out, reader, reader->columns[LIMIT]))
+		return false;
+	if (*out == 0)
+		*out = INFINITY;
+	return true;
+}
+
+static bool read_meta(motley_job_meta_t *meta, reader_t *reader)
+{
+	double nodes;
+
+	if (!read_number(&meta->submit, reader, reader->columns[SUBMIT]) ||
+	    !read_number(&nodes, reader, reader->columns[NODES]) ||
+	    !read_limit(&meta->time_limit, reader))
+		return false;
+	if (nodes < 1 || nodes > MOST_COUNT || nodes != floor(nodes))
+		return complain(reader, reader->columns[NODES],
+				"not a count of nodes");
+	meta->user = text_at(reader, reader->columns[USER]);
+	meta->name = text_at(reader, reader->columns[NAME]);
+	meta->nodes = meta->cpus = (uint32_t) nodes;
+	return true;
+}
+
+static bool read_job(reader_t *reader)
+{
+	workload_t *workload = reader->workload;
+	const char *id = text_at(reader, reader->columns[JOB]);
+	motley_job_meta_t meta = { 0 };
+	workload_job_t job;
+
+	if (reader->row.filled > reader->header.count)
+		return input_fail(reader->input,
+				  "%zu fields, but the header has %zu",
+				  reader->row.filled, reader->header.count);
+	if (!*id)
+		return input_fail(reader->input, "job is empty");
+	if (!read_meta(&meta, reader))
+		return false;
+	for (guint f = 0; f < workload->features->len; f++) {
+		double seconds;
+
+		if (!read_number(&seconds, reader, reader->run_columns[f]))
+			return false;
+		g_array_append_val(workload->run_times, seconds);
+	}
+	job = (workload_job_t){
+		.id = g_string_chunk_insert(workload->strings, id),
+		.number = workload->jobs->len + 1,
+		.line = input_line_number(reader->input),
+		.job_class = workload_classify(workload, &meta),
+		.eligible = meta.submit,
+		.request = { .min_nodes = meta.nodes,
+			     .max_nodes = meta.nodes,
+			     .cpus = (int32_t) meta.cpus,
+			     .cpus_per_task = 1,
+			     .per_node.cpus = 1,
+			     .whole_nodes = true },
+		.start = NAN,
+	};
+	g_array_append_val(workload->jobs, job);
+	return true;
+}
+
+bool jobs_csv_read(workload_t *workload, input_t *input)
+{
+	reader_t reader = { .workload = workload, .input = input };
+	bool more = header_find(&reader.header, input, is_known) &&
+		    find_columns(&reader);
+
+	input_stop_keeping(input);
+	while (more)
+		more = input_row(input, reader.header.separator, &reader.row) &&
+		       read_job(&reader);
+	header_clear(&reader.header);
+	for (size_t j = 0; j < workload->jobs->len; j++)
+		g_array_index(workload->jobs, workload_job_t, j).run =
+			&g_array_index(workload->run_times, double,
+				       j * workload->features->len);
+	return !input_failed(input);
+}
