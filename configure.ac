@@ -25,6 +25,7 @@ PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])],
 	[AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_PROG([SCDOC], [scdoc], [scdoc])
 AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
 

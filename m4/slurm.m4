@@ -10,6 +10,7 @@ AC_ARG_WITH([slurm-build],
 	[], [with_slurm_build=$with_slurm_source])
 
 slurm_release=
+slurm_prefix=/usr/local
 AS_IF([test "$with_slurm_source" != no], [
 	AS_IF([test ! -f "$with_slurm_source/src/slurmctld/slurmctld.h"],
 		[AC_MSG_ERROR([$with_slurm_source is not a Slurm source tree])])
@@ -17,8 +18,12 @@ AS_IF([test "$with_slurm_source" != no], [
 		[AC_MSG_ERROR([$with_slurm_build has no config.h: run Slurm's configure there, with the options of your installed Slurm])])
 	slurm_release=`sed -n 's/^#define SLURM_VERSION_STRING "\(.*\)"/\1/p' \
 		"$with_slurm_build/config.h"`
+	slurm_prefix=`sed -n 's/^#define SLURM_PREFIX "\(.*\)"/\1/p' \
+		"$with_slurm_build/config.h"`
 	SLURM_CPPFLAGS="-isystem $with_slurm_build -isystem $with_slurm_source"
 ])
+AC_DEFINE_UNQUOTED([MOTLEY_SLURM_PREFIX], ["$slurm_prefix"],
+	[Where to look for libslurm if the loader does not find it.])
 AC_SUBST([SLURM_CPPFLAGS])
 AM_CONDITIONAL([HAVE_SLURM], [test -n "$slurm_release"])
 ])

@@ -10,6 +10,7 @@ typedef struct {
 	const char *path;
 	const char *at;
 	int line;
+	motley_dialect_t dialect;
 	motley_error_t *err;
 } scanner_t;
 
@@ -61,9 +62,12 @@ static char *scan_until(scanner_t *scanner, const char *stops)
 {
 	GString *text = g_string_new(NULL);
 
-	while (!strchr("\r\n", *scanner->at) && !strchr(stops, *scanner->at))
+	while (!strchr("\r\n", *scanner->at) && !strchr(stops, *scanner->at)) {
+		if (scanner->at[0] == '\\' && scanner->at[1] == '#')
+			scanner->at++;
 		if (!skip_continuation(scanner))
 			g_string_append_c(text, *scanner->at++);
+	}
 	return g_string_free(text, FALSE);
 }
 
@@ -83,7 +87,7 @@ static motley_status_t scan_value(motley_pair_t *pair, scanner_t *scanner)
 	} else {
 		pair->value = scan_until(scanner, " \t#");
 	}
-	if (!*pair->value)
+	if (!*pair->value && scanner->dialect == MOTLEY_OWN_FILE)
 		return motley_error_set(scanner->err, MOTLEY_INVALID,
 					"%s:%d: %.60s= has no value",
 					scanner->path, pair->line, pair->key);
@@ -95,6 +99,9 @@ static motley_status_t scan_pair(motley_pair_t *pair, scanner_t *scanner)
 	pair->line = scanner->line;
 	pair->key = scan_until(scanner, " \t#=");
 	skip_blanks(scanner);
+	if (scanner->dialect == MOTLEY_SLURM_FILE && pair->starts_line &&
+	    !g_ascii_strcasecmp(pair->key, "Include"))
+		return scan_value(pair, scanner);
 	if (!*pair->key || *scanner->at != '=')
 		return motley_error_set(
 			scanner->err, MOTLEY_INVALID,
@@ -161,18 +168,30 @@ static motley_status_t read_text(char **out, const char *path, size_t max_bytes,
 	return MOTLEY_OK;
 }
 
-motley_status_t motley_pairs_read(GArray **out, const char *path,
-				  size_t max_bytes, motley_error_t *err)
+motley_status_t motley_pairs_scan(GArray **out, const char *text,
+				  const char *path, motley_dialect_t dialect,
+				  motley_error_t *err)
 {
 	g_autoptr(GArray) pairs =
 		g_array_new(FALSE, FALSE, sizeof(motley_pair_t));
-	g_autofree char *text = NULL;
-	motley_status_t status = read_text(&text, path, max_bytes, err);
-	scanner_t scanner = { path, text, 1, err };
+	scanner_t scanner = { path, text, 1, dialect, err };
+	motley_status_t status;
 
 	g_array_set_clear_func(pairs, clear_pair);
-	if (status == MOTLEY_OK && text)
-		status = scan_text(pairs, &scanner);
+	status = scan_text(pairs, &scanner);
 	*out = status == MOTLEY_OK ? g_steal_pointer(&pairs) : NULL;
 	return status;
+}
+
+motley_status_t motley_pairs_read(GArray **out, const char *path,
+				  size_t max_bytes, motley_error_t *err)
+{
+	g_autofree char *text = NULL;
+	motley_status_t status = read_text(&text, path, max_bytes, err);
+
+	*out = NULL;
+	if (status != MOTLEY_OK)
+		return status;
+	return motley_pairs_scan(out, text ? text : "", path, MOTLEY_OWN_FILE,
+				 err);
 }

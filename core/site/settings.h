@@ -16,6 +16,11 @@ motley_value_parser_t motley_parse_duration;  /* double seconds, up to max */
 motley_value_parser_t motley_parse_host_list; /* char *, for g_free() */
 motley_value_parser_t motley_parse_name;      /* char *, up to max bytes */
 
+#define MOTLEY_MAX_HOSTS 1000000
+
+/* How many names a host list stands for; negative if it is malformed. */
+double motley_host_list_size(const char *text);
+
 /* A kind of line that may be repeated; each one adds an element to an array. */
 typedef struct {
 	size_t array; /* offset of the GArray *, which must zero new elements */

@@ -4,6 +4,7 @@
 #include "core/site/settings.h"
 
 #define LETTERS_AND_DIGITS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS
+#define HOST_LETTERS LETTERS_AND_DIGITS "_.-"
 
 enum {
 	MINUTE = 60,
@@ -92,39 +93,52 @@ motley_status_t motley_parse_duration(void *field, const char *text,
 }
 
 /* Past the "[1-4,7]" that starts at text; NULL if it is anything else. */
-static const char *skip_ranges(const char *text)
+static const char *skip_ranges(double *count, const char *text)
 {
 	char *end;
 
 	do {
-		guint64 first;
+		guint64 first, last;
 
 		if (!g_ascii_isdigit(text[1]))
 			return NULL;
-		first = g_ascii_strtoull(text + 1, &end, 10);
-		if (*end == '-' && g_ascii_isdigit(end[1]) &&
-		    g_ascii_strtoull(end + 1, &end, 10) < first)
+		last = first = g_ascii_strtoull(text + 1, &end, 10);
+		if (*end == '-' && g_ascii_isdigit(end[1]))
+			last = g_ascii_strtoull(end + 1, &end, 10);
+		if (last < first || last == G_MAXUINT64)
 			return NULL;
+		*count += (double) (last - first) + 1;
 		text = end;
 	} while (*text == ',');
 	return *text == ']' ? text + 1 : NULL;
+}
+
+double motley_host_list_size(const char *text)
+{
+	double total = 0;
+
+	while (*(text += strspn(text, ", "))) {
+		double hosts = 1;
+
+		while (!strchr(", ", *(text += strspn(text, HOST_LETTERS)))) {
+			double count = 0;
+
+			if (*text != '[' || !(text = skip_ranges(&count, text)))
+				return -1;
+			hosts *= count;
+		}
+		total += hosts;
+	}
+	return total;
 }
 
 motley_status_t motley_parse_host_list(void *field, const char *text,
 				       const motley_key_t *key G_GNUC_UNUSED,
 				       motley_error_t *err)
 {
-	const char *at = text;
+	double size = motley_host_list_size(text);
 
-	while (at && *at) {
-		size_t plain = strspn(at, LETTERS_AND_DIGITS "_.-, ");
-
-		if (plain)
-			at += plain;
-		else
-			at = *at == '[' ? skip_ranges(at) : NULL;
-	}
-	if (!at || !strpbrk(text, LETTERS_AND_DIGITS))
+	if (size < 1 || size > MOTLEY_MAX_HOSTS)
 		return motley_error_set(err, MOTLEY_INVALID,
 					"a host list such as n[01-16,20],big1");
 	*(char **) field = g_strdup(text);

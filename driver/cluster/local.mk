@@ -1,0 +1,14 @@
+# Also for the unit tests of whatever needs a site.
+CLUSTER_FILES = driver/cluster/conf_file.c driver/cluster/conf_file.h \
+	driver/cluster/hardware.c driver/cluster/hardware.h \
+	driver/cluster/host_list.c driver/cluster/host_list.h \
+	driver/cluster/partitions.c driver/cluster/reader.h \
+	driver/cluster/site.c driver/cluster/site.h \
+	driver/cluster/site_nodes.c driver/cluster/switches.c
+motley_SOURCES += $(CLUSTER_FILES)
+
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/site
+tests_unit_site_SOURCES = tests/unit/site.c $(CLUSTER_FILES)
+tests_unit_site_LDADD = $(UNIT_LIBS)
+endif

@@ -30,6 +30,8 @@ typedef struct {
 	GArray *switches;   /* of site_switch_t; empty without topology.conf */
 	bool counts_memory; /* memory is a consumable resource */
 	GHashTable *index;  /* name -> node + 1 */
+	char *state_save_location; /* NULL if not set */
+	GPtrArray *feature_lists;  /* owns what features points to */
 } site_t;
 
 /* Also reads gres.conf, topology.conf and motley.conf beside it. NULL on
