@@ -7,7 +7,6 @@
 
 /* In the units of the drawing, which are pixels at its full width. */
 enum {
-	WIDTH = 1100,
 	TOP = 26, /* room for the axis */
 	RIGHT = 44,
 	VALUE_ROOM = 100,
@@ -19,6 +18,8 @@ enum {
 	ALL_LANES = 640, /* the height they share, within those bounds */
 	BAR_LANE = 26,
 	MOST_TICKS = 8,
+	RATIO_LANE = 20,
+	MOST_DOUBLINGS = 7,
 };
 
 /* Lanes from top to bottom, against a scale from left to right. */
@@ -51,8 +52,7 @@ static double label_room(const char *name)
 	       LINE;
 }
 
-/* 1, 2 or 5 times a power of ten. */
-static double tick_step(double end)
+double chart_tick_step(double end)
 {
 	double least = end / MOST_TICKS;
 	double power = pow(10, floor(log10(least)));
@@ -70,26 +70,33 @@ static void draw_rule(const frame_t *frame, double value, const char *class)
 		    y_of(frame, frame->lanes) + 4);
 }
 
+void chart_open(page_t *page, double height, const char *description)
+{
+	page_markup(
+		page,
+		"<div class=\"chart\"><svg viewBox=\"0 0 %d %.0f\" role=\"img\" aria-label=\"%s\">\n",
+		CHART_WIDTH, height, description);
+}
+
+static void draw_tick(const frame_t *frame, double value, double shown)
+{
+	draw_rule(frame, value, "grid");
+	page_markup(frame->page,
+		    "<text class=\"middle\" x=\"%.1f\" y=\"%d\">%s</text>\n",
+		    x_of(frame, value), LINE, page_round(shown).text);
+}
+
 static void open_frame(frame_t *frame, double right, const char *description)
 {
 	double step;
 
 	if (frame->end < 1e-300)
 		frame->end = 1;
-	frame->width = WIDTH - frame->left - right;
-	step = tick_step(frame->end);
-	page_markup(
-		frame->page,
-		"<div class=\"chart\"><svg viewBox=\"0 0 %d %.0f\" role=\"img\" aria-label=\"%s\">\n",
-		WIDTH, y_of(frame, frame->lanes) + TOP, description);
-	for (int tick = 0; tick * step <= frame->end * (1 + 1e-9); tick++) {
-		draw_rule(frame, tick * step, "grid");
-		page_markup(
-			frame->page,
-			"<text class=\"middle\" x=\"%.1f\" y=\"%d\">%s</text>\n",
-			x_of(frame, tick * step), LINE,
-			page_round(tick * step).text);
-	}
+	frame->width = CHART_WIDTH - frame->left - right;
+	step = chart_tick_step(frame->end);
+	chart_open(frame->page, y_of(frame, frame->lanes) + TOP, description);
+	for (int tick = 0; tick * step <= frame->end * (1 + 1e-9); tick++)
+		draw_tick(frame, tick * step, tick * step);
 }
 
 static void draw_label(const frame_t *frame, size_t lane, const char *name)
@@ -163,20 +170,26 @@ static size_t draw_gantt_bars(const frame_t *frame, const gantt_t *gantt,
 	return count;
 }
 
-static void draw_legend(page_t *page, const gantt_t *gantt)
+void chart_legend(page_t *page, const char *const names[COLOURS])
 {
-	bool used[COLOURS] = { 0 };
-
-	for (size_t i = 0; i < gantt->bar_count; i++)
-		used[gantt->bars[i].colour] = true;
 	page_markup(page, "<p>");
 	for (int c = 0; c < COLOURS; c++)
-		if (used[c] && gantt->legend[c])
+		if (names[c])
 			page_markup(
 				page,
 				"<span class=\"key\"><i class=\"c%d\"></i>%s</span> ",
-				c, gantt->legend[c]);
+				c, names[c]);
 	page_markup(page, "</p>\n");
+}
+
+static void draw_legend(page_t *page, const gantt_t *gantt)
+{
+	const char *used[COLOURS] = { 0 };
+
+	for (size_t i = 0; i < gantt->bar_count; i++)
+		used[gantt->bars[i].colour] =
+			gantt->legend[gantt->bars[i].colour];
+	chart_legend(page, used);
 }
 
 static void draw_mark(const frame_t *frame, const gantt_t *gantt)
@@ -240,5 +253,62 @@ void chart_bars(page_t *page, const chart_value_t *values, size_t count)
 			x_of(&frame, item->value) + LETTER,
 			baseline_of(&frame, i), page_round(item->value).text);
 	}
+	page_markup(page, "</svg></div>\n");
+}
+
+static double doublings(double ratio)
+{
+	return fmin(fmax(log2(ratio), -MOST_DOUBLINGS), MOST_DOUBLINGS);
+}
+
+/* even is where on the frame a ratio of 1 lies. */
+static void draw_ratio(const frame_t *frame, double even, uint32_t lane,
+		       const chart_ratio_t *ratio)
+{
+	double low = even + doublings(ratio->low);
+	double high = even + doublings(ratio->high);
+	gantt_bar_t sure = { ratio->name, lane,
+			     low > even ? COLOUR_GREEN : COLOUR_RED,
+			     fmin(high, even), fmax(low, even) };
+	gantt_bar_t doubt = { ratio->name, lane, COLOUR_GREY, low, high };
+
+	draw_label(frame, lane, ratio->name);
+	if (sure.start < sure.finish)
+		draw_box(frame, &sure, ratio->name);
+	if (low < high)
+		draw_box(frame, &doubt, ratio->name);
+	page_markup(frame->page,
+		    "<text class=\"strong\" x=\"%.1f\" y=\"%.1f\">%.2f",
+		    x_of(frame, fmax(high, even)) + LETTER,
+		    baseline_of(frame, lane), ratio->low);
+	if (low < high)
+		page_markup(frame->page, " to %.2f", ratio->high);
+	page_markup(frame->page, "</text>\n");
+}
+
+void chart_ratios(page_t *page, const chart_ratio_t *ratios, size_t count)
+{
+	const char *legend[COLOURS] = {
+		[COLOUR_GREEN] = "gains", [COLOUR_RED] = "loses"
+	};
+	frame_t frame = { .page = page, .lane = RATIO_LANE, .lanes = count };
+	int below = 1, above = 1;
+
+	for (size_t i = 0; i < count; i++) {
+		frame.left = fmax(frame.left, label_room(ratios[i].name));
+		below = (int) fmax(below, ceil(-doublings(ratios[i].low)));
+		above = (int) fmax(above, ceil(doublings(ratios[i].high)));
+		if (ratios[i].low < ratios[i].high)
+			legend[COLOUR_GREY] = "the range";
+	}
+	frame.end = below + above;
+	frame.width = CHART_WIDTH - frame.left - VALUE_ROOM;
+	chart_legend(page, legend);
+	chart_open(page, y_of(&frame, count) + LINE, "Chart of ratios");
+	for (int tick = -below; tick <= above; tick++)
+		draw_tick(&frame, below + tick, exp2(tick));
+	for (uint32_t i = 0; i < count; i++)
+		draw_ratio(&frame, below, i, &ratios[i]);
+	draw_rule(&frame, below, "mark");
 	page_markup(page, "</svg></div>\n");
 }

@@ -43,3 +43,21 @@ typedef struct {
 
 /* One horizontal bar for each value, from zero. */
 void chart_bars(page_t *page, const chart_value_t *values, size_t count);
+
+typedef struct {
+	const char *name;
+	double low, high; /* equal if there is no doubt */
+} chart_ratio_t;
+
+/* Bars from 1 on a log scale: gains to the right, losses to the left. */
+void chart_ratios(page_t *page, const chart_ratio_t *ratios, size_t count);
+
+/* A key to the colours whose names are not NULL. */
+void chart_legend(page_t *page, const char *const names[COLOURS]);
+
+/* For other kinds of chart, which end with "</svg></div>". */
+#define CHART_WIDTH 1100
+void chart_open(page_t *page, double height, const char *description);
+
+/* For an axis from 0 to end: 1, 2 or 5 times a power of ten. */
+double chart_tick_step(double end);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
 	MOST_OPEN_ROWS = 20,
@@ -38,6 +39,7 @@ static const char style[] =
 	".on{fill:var(--on);text-anchor:middle;pointer-events:none}\n"
 	".strong{fill:var(--ink)}.grid{stroke:var(--rule)}\n"
 	".mark{stroke:var(--ink);stroke-dasharray:4 3;pointer-events:none}\n"
+	"polyline{fill:none;stroke-width:2;stroke-linejoin:round}\n"
 	"rect:hover{stroke:var(--ink)}\n"
 	".c0{fill:var(--c0);background:var(--c0)}.c1{fill:var(--c1);background:var(--c1)}"
 	".c2{fill:var(--c2);background:var(--c2)}.c3{fill:var(--c3);background:var(--c3)}"
@@ -143,6 +145,14 @@ void page_table(page_t *page, const char *heading, const table_t *table)
 			    PAGE_MOST_ROWS, count);
 	page_markup(page, "</details>\n");
 	json_object_put(rows);
+}
+
+bool page_would_overwrite(const char *path, const char *input)
+{
+	struct stat x, y;
+
+	return path && input && !stat(path, &x) && !stat(input, &y) &&
+	       x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
 bool page_save(const page_t *page, const char *path, motley_error_t *err)

@@ -30,6 +30,9 @@ void page_table(page_t *page, const char *heading, const table_t *table);
 /* For charts: the format is HTML, and the strings put into it are escaped. */
 void page_markup(page_t *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Whether saving to path would destroy input. Either may be NULL. */
+bool page_would_overwrite(const char *path, const char *input);
+
 bool page_save(const page_t *page, const char *path, motley_error_t *err);
 
 /* Accepts NULL. */
