@@ -13,7 +13,7 @@
 
 #define KINDS                                                            \
 	"NodeName|NodeSet|PartitionName|SwitchName|BlockName|DownNodes|" \
-	"FrontendName|Name|AutoDetect"
+	"FrontendName|Name|AutoDetect|RingName"
 
 typedef struct {
 	conf_file_t *file;
@@ -50,23 +50,36 @@ motley_status_t conf_file_text(char **out, const char *path,
 	return MOTLEY_OK;
 }
 
+static guint hash_key(const void *key)
+{
+	guint hash = 0;
+
+	for (const char *at = key; *at; at++)
+		hash = hash * 33 + g_ascii_tolower(*at);
+	return hash;
+}
+
+static gboolean is_same_key(const void *a, const void *b)
+{
+	return !g_ascii_strcasecmp(a, b);
+}
+
 static GHashTable *values_create(void)
 {
-	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+	return g_hash_table_new_full(hash_key, is_same_key, g_free,
 				     (GDestroyNotify) g_ref_string_release);
 }
 
 static void set_values(GHashTable *values, const motley_pair_t *pair,
 		       const motley_pair_t *end)
 {
-	for (; pair < end; pair++) {
-		const char *key = conf_word_in(pair->key, "Feature")
-					  ? "Features"
-					  : pair->key;
-
-		g_hash_table_insert(values, g_ascii_strdown(key, -1),
+	/* Nodes take both spellings, node sets only this one. */
+	for (; pair < end; pair++)
+		g_hash_table_insert(values,
+				    g_strdup(conf_word_in(pair->key, "Features")
+						     ? "Feature"
+						     : pair->key),
 				    g_ref_string_new(pair->value));
-	}
 }
 
 static void copy_value(void *key, void *value, void *values)
@@ -101,14 +114,31 @@ static GHashTable *take_line(parser_t *parser, const char *path,
 		return defaults;
 	}
 	line = g_new(conf_line_t, 1);
-	*line = (conf_line_t){ path, first->line,
-			       g_ascii_strdown(first->key, -1),
+	*line = (conf_line_t){ path, first->line, g_strdup(first->key),
 			       g_strdup(first->value), values_create() };
 	if (defaults)
 		g_hash_table_foreach(defaults, copy_value, line->values);
 	set_values(line->values, first + 1, end);
 	g_ptr_array_add(parser->file->lines, line);
 	return line->values;
+}
+
+/* Unknown settings are ignored, but a mistyped NodeName= must not be. */
+static motley_status_t take_settings(parser_t *parser, const char *path,
+				     const motley_pair_t *first,
+				     const motley_pair_t *end,
+				     motley_error_t *err)
+{
+	for (const motley_pair_t *pair = first; pair < end; pair++)
+		if (conf_word_in(
+			    pair->key,
+			    "CPUs|Procs|Sockets|RealMemory|Gres|Feature|Features|Weight|Nodes|Switches"))
+			return motley_error_set(
+				err, MOTLEY_INVALID,
+				"%s:%d: %s= does not belong on a line that starts with %.40s=",
+				path, pair->line, pair->key, first->key);
+	set_values(parser->file->settings, first, end);
+	return MOTLEY_OK;
 }
 
 /* Files copied from another machine keep their names, but not their place. */
@@ -135,7 +165,7 @@ static motley_status_t take_include(parser_t *parser, const char *from,
 {
 	g_autoptr(GString) name = g_string_new(pair->value);
 	g_autofree char *cluster = g_ascii_strdown(
-		conf_value(parser->file->settings, "clustername"), -1);
+		conf_value(parser->file->settings, "ClusterName"), -1);
 	g_autofree char *path = NULL;
 	g_autofree char *real = NULL;
 	const char *fault = NULL;
@@ -147,7 +177,7 @@ static motley_status_t take_include(parser_t *parser, const char *from,
 		fault = "no such file; copy it beside this one";
 	else if (g_ptr_array_find_with_equal_func(parser->open, real,
 						  g_str_equal, NULL))
-		fault = "the file includes itself";
+		fault = "the included files form a loop";
 	else if (parser->file->paths->len > MAX_FILES)
 		fault = "more than " G_STRINGIFY(MAX_FILES) " included files";
 	else if (parser->bytes > MAX_BYTES)
@@ -174,7 +204,7 @@ static motley_status_t take_pairs(parser_t *parser, const char *path,
 		if (conf_word_in(first->key, "Include"))
 			status = take_include(parser, path, first, err);
 		else if (!conf_word_in(first->key, KINDS))
-			set_values(parser->file->settings, first, end);
+			status = take_settings(parser, path, first, end, err);
 		else if (g_hash_table_size(take_line(parser, path, first,
 						     end)) > MAX_KEYS)
 			status = motley_error_set(err, MOTLEY_INVALID,
@@ -194,9 +224,10 @@ static motley_status_t take_file(parser_t *parser, const char *path,
 	motley_status_t status;
 
 	g_ptr_array_add(parser->file->paths, kept);
-	if (!text && (status = conf_file_text(&own, path, err)))
-		return status;
-	text = text ? text : own;
+	if (!text && !conf_file_text(&own, path, err))
+		text = own;
+	if (!text)
+		return MOTLEY_INVALID;
 	if ((status = motley_pairs_scan(&pairs, text, path, MOTLEY_SLURM_FILE,
 					err)))
 		return status;
@@ -256,8 +287,7 @@ bool conf_word_in(const char *word, const char *words)
 motley_status_t conf_number(uint64_t *out, const conf_line_t *line,
 			    const char *key, uint64_t max, motley_error_t *err)
 {
-	g_autofree char *lower = g_ascii_strdown(key, -1);
-	const char *text = g_hash_table_lookup(line->values, lower);
+	const char *text = g_hash_table_lookup(line->values, key);
 	uint64_t number, unit;
 	char *end;
 
@@ -295,4 +325,11 @@ motley_status_t conf_file_visit(const conf_file_t *file, const char *kinds,
 						cause.text);
 	}
 	return MOTLEY_OK;
+}
+
+void conf_file_append(GString *text, const char *key, const char *value)
+{
+	const char *quote = !*value || strpbrk(value, " \t") ? "\"" : "";
+
+	g_string_append_printf(text, "%s=%s%s%s", key, quote, value, quote);
 }

@@ -10,15 +10,16 @@
 typedef struct {
 	const char *path;
 	int number;
-	char *kind; /* its first key, in lower case */
+	char *kind; /* its first key */
 	char *name; /* and that key's value */
-	/* By lower-case key, with what earlier DEFAULT lines have set. */
+	/* By key in any letter case, with what earlier DEFAULT lines have set.
+	 */
 	GHashTable *values;
 } conf_line_t;
 
 typedef struct {
 	GPtrArray *lines;     /* of conf_line_t */
-	GHashTable *settings; /* all else, by lower-case key; the last wins */
+	GHashTable *settings; /* all else, likewise; the last wins */
 	GPtrArray *paths;     /* of the files read */
 } conf_file_t;
 
@@ -34,7 +35,7 @@ conf_file_t *conf_file_read(const char *path, const char *text,
 void conf_file_destroy(conf_file_t *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(conf_file_t, conf_file_destroy)
 
-/* The value of a lower-case key; "" if it is not set. */
+/* The value of a key; "" if it is not set. */
 const char *conf_value(GHashTable *values, const char *key);
 
 /* Whether word, in any letter case, is one of those in "A|B|C". */
@@ -51,3 +52,6 @@ typedef motley_status_t conf_visit_fn(void *context, const conf_line_t *line,
 motley_status_t conf_file_visit(const conf_file_t *file, const char *kinds,
 				conf_visit_fn *visit, void *context,
 				motley_error_t *err);
+
+/* Append Key=Value, quoted where Slurm needs it. */
+void conf_file_append(GString *text, const char *key, const char *value);

@@ -26,7 +26,15 @@ static motley_status_t read_figures(figures_t *out, const conf_line_t *line,
 		{ "MemSpecLimit", &out->reserved_memory, INT64_MAX },
 		{ "Weight", &out->weight, UINT32_MAX },
 	};
+	GHashTableIter given;
+	void *key;
 
+	g_hash_table_iter_init(&given, line->values);
+	while (g_hash_table_iter_next(&given, &key, NULL))
+		if (!conf_word_in(key, HARDWARE_KEYS "|" HARDWARE_SITE_KEYS))
+			return motley_error_set(err, MOTLEY_INVALID,
+						"a node has no '%.40s'",
+						(char *) key);
 	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
 		if (conf_number(keys[i].figure, line, keys[i].key, keys[i].max,
 				err))
@@ -83,7 +91,7 @@ motley_status_t hardware_measure(motley_node_t *node,
 				 const conf_line_t *line, bool by_socket,
 				 motley_error_t *err)
 {
-	const char *listed = conf_value(line->values, "cpuspeclist");
+	const char *listed = conf_value(line->values, "CPUSpecList");
 	figures_t given = { .memory = 1, .weight = 1 };
 	uint64_t cores, cpus_per_core;
 

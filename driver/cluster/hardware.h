@@ -5,6 +5,15 @@
 #include "core/model/node_type.h"
 #include "driver/cluster/conf_file.h"
 
+/* The keys that say what a node is, and those that only matter on its site. */
+#define HARDWARE_KEYS                                               \
+	"Boards|CoresPerSocket|CPUs|Feature|Gres|Procs|RealMemory|" \
+	"Sockets|SocketsPerBoard|ThreadsPerCore|TmpDisk|Weight"
+#define HARDWARE_SITE_KEYS                                                    \
+	"BcastAddr|CoreSpecCount|CpuBind|CPUSpecList|GresConf|MemSpecLimit|"  \
+	"NodeAddr|NodeHostname|Parameters|Port|Reason|RestrictedCoresPerGPU|" \
+	"State|SuspendTime|Topology|TRESWeights"
+
 /* Fills all of node but its type and GPUs, and the numbers of hardware. */
 motley_status_t hardware_measure(motley_node_t *node,
 				 motley_hardware_t *hardware,

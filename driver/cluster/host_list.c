@@ -114,11 +114,11 @@ char **host_list_expand(const char *list, motley_error_t *err)
 	if (size >= 0 && size <= MOTLEY_MAX_HOSTS)
 		return strchr(list, '[') ? expand_ranges(list, err)
 					 : split_plain(list);
-	motley_error_set(err, MOTLEY_INVALID, "'%.60s' %s", list,
-			 size < 0
-				 ? "is not a host list such as n[01-16,20],big1"
-				 : "has more than " G_STRINGIFY(
-					   MOTLEY_MAX_HOSTS) " names");
+	motley_error_set(
+		err, MOTLEY_INVALID, "cannot expand '%.60s': it %s", list,
+		size < 0 ? "is not a host list such as n[01-16,20],big1"
+			 : "has more than " G_STRINGIFY(
+				   MOTLEY_MAX_HOSTS) " names");
 	return NULL;
 }
 

@@ -37,7 +37,7 @@ static motley_status_t add_listed(GArray *nodes, grouper_t *grouper,
 				  const conf_line_t *line, motley_error_t *err)
 {
 	g_auto(GStrv) names = reader_expand(
-		grouper->reader, conf_value(line->values, "nodes"), err);
+		grouper->reader, conf_value(line->values, "Nodes"), err);
 
 	if (!names)
 		return MOTLEY_INVALID;
@@ -53,7 +53,7 @@ static motley_status_t take_set(void *context, const conf_line_t *line,
 {
 	grouper_t *grouper = context;
 	const GPtrArray *features = grouper->reader->site->features;
-	const char *wanted = conf_value(line->values, "features");
+	const char *wanted = conf_value(line->values, "Feature");
 	g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
 	for (uint32_t n = 0; *wanted && n < features->len; n++)
@@ -70,8 +70,7 @@ static motley_status_t read_time(double *out, const conf_line_t *line,
 				 const char *key, motley_error_t *err)
 {
 	static const motley_key_t any = { .max = UINT32_MAX };
-	g_autofree char *lower = g_ascii_strdown(key, -1);
-	const char *text = conf_value(line->values, lower);
+	const char *text = conf_value(line->values, key);
 	motley_error_t wanted;
 
 	if (!*text || conf_word_in(text, "NONE"))
@@ -102,11 +101,11 @@ static motley_status_t take_partition(void *context, const conf_line_t *line,
 		.nodes = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 		.default_time = NAN,
 		.max_time = INFINITY,
-		.is_default = says(line, "default", "YES|UP|TRUE|1"),
+		.is_default = says(line, "Default", "YES|UP|TRUE|1"),
 		.whole_nodes = reader_selects(grouper->reader, "linear") ||
-			       says(line, "oversubscribe", "EXCLUSIVE") ||
-			       says(line, "shared", "EXCLUSIVE") ||
-			       says(line, "exclusive", "NODE|TOPO"),
+			       says(line, "OverSubscribe", "EXCLUSIVE") ||
+			       says(line, "Shared", "EXCLUSIVE") ||
+			       says(line, "Exclusive", "NODE|TOPO"),
 	};
 	uint64_t tier = 1;
 	bool failed =

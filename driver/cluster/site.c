@@ -169,8 +169,8 @@ bool reader_selects(const reader_t *reader, const char *word)
 {
 	GHashTable *settings = reader->conf->settings;
 
-	return strcasestr(conf_value(settings, "selecttype"), word) ||
-	       strcasestr(conf_value(settings, "selecttypeparameters"), word);
+	return strcasestr(conf_value(settings, "SelectType"), word) ||
+	       strcasestr(conf_value(settings, "SelectTypeParameters"), word);
 }
 
 static motley_status_t take_all(reader_t *reader, const char *path,
@@ -181,7 +181,7 @@ static motley_status_t take_all(reader_t *reader, const char *path,
 
 	site->counts_memory = reader_selects(reader, "_Memory");
 	site->state_save_location = g_strdup(g_hash_table_lookup(
-		reader->conf->settings, "statesavelocation"));
+		reader->conf->settings, "StateSaveLocation"));
 	if (reader_take_nodes(reader, motley_conf, err))
 		return MOTLEY_INVALID;
 	if (!site->names->len)

@@ -20,19 +20,19 @@ typedef struct {
 /* Slurm drops what GresTypes does not list; a file of nodes alone keeps all. */
 static bool is_known_gres(GHashTable *settings, const char *name)
 {
-	g_autofree char *known = g_strdup(conf_value(settings, "grestypes"));
+	g_autofree char *known = g_strdup(conf_value(settings, "GresTypes"));
 
 	if (*known)
 		return conf_word_in(name, g_strdelimit(known, ",", '|'));
-	return !*conf_value(settings, "slurmctldhost") &&
-	       !*conf_value(settings, "controlmachine");
+	return !*conf_value(settings, "SlurmctldHost") &&
+	       !*conf_value(settings, "ControlMachine");
 }
 
 static char *take_gres(motley_node_t *node, const reader_t *reader,
 		       const conf_line_t *line)
 {
 	g_auto(GStrv) entries =
-		g_strsplit(conf_value(line->values, "gres"), ",", 0);
+		g_strsplit(conf_value(line->values, "Gres"), ",", 0);
 	GString *kept = g_string_new(NULL);
 	uint64_t gpus = 0;
 
@@ -86,12 +86,12 @@ static motley_status_t take_line(void *context, const conf_line_t *line,
 {
 	typist_t *typist = context;
 	reader_t *reader = typist->reader;
-	const char *state = conf_value(line->values, "state");
+	const char *state = conf_value(line->values, "State");
 	g_auto(GStrv) names = reader_expand(reader, line->name, err);
 	motley_node_t node = { .asleep = conf_word_in(state, "CLOUD") };
 	g_autofree char *gres = take_gres(&node, reader, line);
 	motley_hardware_t hardware = {
-		.features = conf_value(line->values, "features"),
+		.features = conf_value(line->values, "Feature"),
 		.gres = gres,
 	};
 	g_autofree char *key = NULL;
@@ -165,15 +165,15 @@ motley_status_t reader_take_nodes(reader_t *reader, const char *motley_conf,
 
 static const char *gres_value(const conf_line_t *line, const char *key)
 {
-	return strcmp(line->kind, key) ? conf_value(line->values, key)
-				       : line->name;
+	return !conf_word_in(line->kind, key) ? conf_value(line->values, key)
+					      : line->name;
 }
 
 /* Count=, or else one for each device file. */
 static motley_status_t count_devices(uint64_t *count, const conf_line_t *line,
 				     motley_error_t *err)
 {
-	g_autofree char *files = g_strdup(conf_value(line->values, "file"));
+	g_autofree char *files = g_strdup(conf_value(line->values, "File"));
 	double listed = motley_host_list_size(g_strdelimit(files, "/:", '_'));
 
 	*count = (uint64_t) CLAMP(listed, 1, UINT16_MAX);
@@ -189,10 +189,10 @@ static motley_status_t take_devices(void *context, const conf_line_t *line,
 	uint64_t count;
 	uint32_t node;
 
-	if (!conf_word_in(gres_value(line, "name"), "gpu"))
+	if (!conf_word_in(gres_value(line, "Name"), "gpu"))
 		return MOTLEY_OK;
 	if (count_devices(&count, line, err) ||
-	    !(names = reader_expand(reader, gres_value(line, "nodename"), err)))
+	    !(names = reader_expand(reader, gres_value(line, "NodeName"), err)))
 		return MOTLEY_INVALID;
 	/* A line without NodeName= is meant for each node's own copy. */
 	for (char **name = names; *name; name++)

@@ -26,7 +26,7 @@ static motley_status_t take_switch(void *context, const conf_line_t *line,
 	linker_t *linker = context;
 	GArray *all = linker->reader->site->switches;
 	g_auto(GStrv) names = reader_expand(
-		linker->reader, conf_value(line->values, "nodes"), err);
+		linker->reader, conf_value(line->values, "Nodes"), err);
 	site_switch_t new;
 	uint64_t speed = 0;
 	uint32_t node;
@@ -60,7 +60,7 @@ static motley_status_t link_switch(void *context, const conf_line_t *line,
 	GArray *children =
 		switch_at(linker, number_of(linker, line->name))->switches;
 	g_auto(GStrv) names = reader_expand(
-		linker->reader, conf_value(line->values, "switches"), err);
+		linker->reader, conf_value(line->values, "Switches"), err);
 
 	if (!names)
 		return MOTLEY_INVALID;

@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "driver/sandbox/conf_text.h"
+#include "core/site/pairs.h"
+#include "driver/cluster/hardware.h"
 #include "driver/sandbox/host.h"
 
 /* What keeps the sandbox private, and lets us find its parts again. */
@@ -12,9 +13,9 @@
 	"CommunicationParameters|ControlMachine|CredType|FrontendName|"    \
 	"NodeName|PluginDir|SlurmctldAddr|SlurmctldHost|SlurmctldPidFile|" \
 	"SlurmctldPort|SlurmdPidFile|SlurmdSpoolDir|SlurmdUser|SlurmUser|" \
-	"StateSaveLocation"
+	"StateSaveLocation|Include"
 
-/* What scontrol needs to expand the nodes' names. */
+/* What Slurm's commands need, even to print their version. */
 #define LEAST_CONF "ClusterName=sandbox\nSlurmctldHost=localhost\n"
 
 /* '@' stands for the folder. */
@@ -49,18 +50,22 @@ static const char *const usual_lines[] = {
 
 static motley_status_t check_setting(const char *line, motley_error_t *err)
 {
-	g_auto(GStrv) pairs = NULL;
+	g_autoptr(GArray) pairs = NULL;
 
-	if (strpbrk(line, "\n\\") || conf_text_pairs(&pairs, line, NULL) ||
-	    !*pairs)
+	if (strpbrk(line, "\r\n\\") ||
+	    motley_pairs_scan(&pairs, line, "--set", MOTLEY_SLURM_FILE, NULL) ||
+	    !pairs->len)
 		return motley_error_set(err, MOTLEY_INVALID,
 					"--set '%s' is not one Key=Value line",
 					line);
-	for (char **key = pairs; *key; key += 2)
-		if (conf_text_key_in(*key, FIXED_KEYS))
+	for (guint i = 0; i < pairs->len; i++) {
+		const char *key = g_array_index(pairs, motley_pair_t, i).key;
+
+		if (conf_word_in(key, FIXED_KEYS))
 			return motley_error_set(
 				err, MOTLEY_INVALID,
-				"--set: the sandbox chooses %s itself", *key);
+				"--set: the sandbox chooses %s itself", key);
+	}
 	return MOTLEY_OK;
 }
 
@@ -97,7 +102,7 @@ static motley_status_t append_plugin_line(GString *text, bool stock,
 
 	if (status)
 		return status;
-	conf_text_append(text, "PluginDir", path);
+	conf_file_append(text, "PluginDir", path);
 	g_string_append_c(text, '\n');
 	return MOTLEY_OK;
 }
@@ -152,8 +157,8 @@ static motley_status_t write_gres(const folder_t *folder, const nodes_t *nodes,
 		unsigned number = 0;
 
 		for (unsigned g = 0; g < node->gpus->len; g++) {
-			const gpu_group_t *group =
-				&g_array_index(node->gpus, gpu_group_t, g);
+			const gres_entry_t *group =
+				&g_array_index(node->gpus, gres_entry_t, g);
 
 			for (unsigned n = 0; n < group->count && !status; n++)
 				status = append_gpu(text, folder, node,
@@ -172,7 +177,7 @@ static motley_status_t copy_in(const folder_t *folder, const char *name,
 
 	if (!source)
 		return MOTLEY_OK;
-	status = conf_text_read(&text, source, err);
+	status = conf_file_text(&text, source, err);
 	return status ? status : folder_write(folder, name, text, err);
 }
 
@@ -233,7 +238,7 @@ motley_status_t config_switch(const folder_t *folder, bool stock,
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_autofree char *old = NULL;
 	g_auto(GStrv) lines = NULL;
-	motley_status_t status = conf_text_read(&old, path, err);
+	motley_status_t status = conf_file_text(&old, path, err);
 
 	if (status)
 		return status;

@@ -1,5 +1,4 @@
 motley_SOURCES += driver/sandbox/command.c \
-	driver/sandbox/conf_text.c driver/sandbox/conf_text.h \
 	driver/sandbox/config.c driver/sandbox/config.h \
 	driver/sandbox/daemons.c driver/sandbox/daemons.h \
 	driver/sandbox/folder.c driver/sandbox/folder.h \

@@ -6,14 +6,9 @@
 typedef struct {
 	char *name;
 	char *hardware; /* " Key=Value" pairs, without any address */
-	GArray *gpus;	/* of gpu_group_t */
+	GArray *gpus;	/* of gres_entry_t */
 	int port;
 } node_t;
-
-typedef struct {
-	char type[64]; /* may be empty */
-	unsigned count;
-} gpu_group_t;
 
 typedef struct {
 	GPtrArray *nodes;      /* of node_t */
@@ -23,7 +18,6 @@ typedef struct {
 
 /*
  * Read path, which is "-" for standard input and NULL for the default cluster.
- * Runs scontrol, which needs a slurm.conf but no controller.
  */
 motley_status_t nodes_read(nodes_t **out, const char *path,
 			   motley_error_t *err);
