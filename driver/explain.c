@@ -50,6 +50,19 @@ static guint type_count(const job_t *job)
 	return job->has_note ? job->note.types->len : 0;
 }
 
+static bool in_shadow(const job_t *job)
+{
+	return type_count(job) && job->note.shadow;
+}
+
+/* The type that Slurm chose in shadow mode; NULL if none, or several. */
+static const char *slurm_type(const job_t *job)
+{
+	return in_shadow(job) && !job->waiting && *job->note.shadow
+		       ? job->note.shadow
+		       : NULL;
+}
+
 /* A note can be older than what Slurm has done since. */
 static motley_why_t current_why(const job_t *job)
 {
@@ -57,15 +70,41 @@ static motley_why_t current_why(const job_t *job)
 		type_count(job) ? job->note.why : MOTLEY_WHY_UNPLANNED;
 	bool due = why == MOTLEY_WHY_BEST || why == MOTLEY_WHY_TRIAL;
 
+	if (in_shadow(job) &&
+	    (job->waiting || (*job->nodes && why == MOTLEY_WHY_FASTER)))
+		return why;
 	if (!job->waiting)
 		return due && *job->nodes ? why : MOTLEY_WHY_UNPLANNED;
 	return due ? MOTLEY_WHY_BLOCKED : why;
+}
+
+static char *describe_shadow(const job_t *job)
+{
+	motley_why_t why = current_why(job);
+	bool due = why == MOTLEY_WHY_BEST || why == MOTLEY_WHY_TRIAL;
+	const char *aim =
+		why == MOTLEY_WHY_TRIAL ? ", to learn its speed there" : "";
+
+	if (why == MOTLEY_WHY_BLOCKED)
+		return g_strdup_printf("Shadow mode: Slurm holds it back (%s).",
+				       job->reason);
+	if (job->waiting)
+		return g_strdup_printf(
+			"Shadow mode: motley would %s %s%s. Slurm has it wait (%s).",
+			due ? "start it on" : "keep it for", job->note.type,
+			aim, job->reason);
+	return g_strdup_printf(
+		"Shadow mode: motley would have %s %s%s. Slurm put it on %s.",
+		due ? "put it on" : "kept it waiting for", job->note.type, aim,
+		slurm_type(job) ? slurm_type(job) : job->nodes);
 }
 
 static char *describe(const job_t *job)
 {
 	const char *type = job->note.type;
 
+	if (in_shadow(job) && current_why(job) != MOTLEY_WHY_UNPLANNED)
+		return describe_shadow(job);
 	switch (current_why(job)) {
 	case MOTLEY_WHY_BEST:
 		return g_strdup_printf(
@@ -110,9 +149,13 @@ static const char *remark(const job_t *job, guint index)
 		return "crashes there";
 	default:
 		if (index)
-			return "";
-		return current_why(job) == MOTLEY_WHY_BLOCKED ? "fastest"
-							      : "chosen";
+			return g_strcmp0(slurm_type(job),
+					 type_at(job, index)->label)
+				       ? ""
+				       : "Slurm's choice";
+		if (current_why(job) == MOTLEY_WHY_BLOCKED)
+			return "fastest";
+		return in_shadow(job) ? "motley's choice" : "chosen";
 	}
 }
 
@@ -180,6 +223,7 @@ static json_object *job_to_json(const job_t *job)
 		{ "slurm_reason", job->reason },
 		{ "why", motley_why_word(current_why(job)) },
 		{ "type", current_why(job) ? job->note.type : NULL },
+		{ "slurm_type", slurm_type(job) },
 		{ "explanation", sentence },
 	};
 	json_object *object = json_object_new_object();
@@ -189,6 +233,8 @@ static json_object *job_to_json(const job_t *job)
 			object, pairs[i][0],
 			pairs[i][1] ? json_object_new_string(pairs[i][1])
 				    : NULL);
+	json_object_object_add(object, "shadow",
+			       json_object_new_boolean(in_shadow(job)));
 	json_object_object_add(object, "types", table_to_json(table));
 	return object;
 }

@@ -33,7 +33,9 @@ sched_backfill_la_SOURCES = $(PLUGIN_FILES) plugin/sched/sched.c \
 	plugin/sched/job_record.c plugin/sched/job_record.h \
 	plugin/sched/ledger.c plugin/sched/ledger.h \
 	plugin/sched/notes.c plugin/sched/notes.h \
+	plugin/sched/outlook.c plugin/sched/outlook.h \
 	plugin/sched/planner.c plugin/sched/planner.h \
+	plugin/sched/shadow.c plugin/sched/shadow.h \
 	plugin/sched/start.c plugin/sched/start.h
 endif
 

@@ -76,6 +76,14 @@ char *motley_note_write(const motley_slot_t *slot, const motley_estimate_t *etc,
 	return g_string_free(note, FALSE);
 }
 
+char *motley_note_in_shadow(const char *note, const char *taken)
+{
+	const char *mark = strstr(note, " shadow=");
+	size_t length = mark ? (size_t) (mark - note) : strlen(note);
+
+	return g_strdup_printf("%.*s shadow=%s", (int) length, note, taken);
+}
+
 bool motley_note_is_ours(const char *text)
 {
 	/* Burst buffer plugins add lines of their own. */
@@ -139,6 +147,8 @@ bool motley_note_read(motley_note_t *out, const char *text)
 	for (char **word = words; *word; word++) {
 		if (g_str_has_prefix(*word, "type=") && !out->type)
 			out->type = g_strdup(*word + strlen("type="));
+		else if (g_str_has_prefix(*word, "shadow=") && !out->shadow)
+			out->shadow = g_strdup(*word + strlen("shadow="));
 		else if (g_str_has_prefix(*word, "at="))
 			out->at = g_ascii_strtod(*word + strlen("at="), NULL);
 		else if (g_str_has_prefix(*word, "types="))
@@ -150,5 +160,6 @@ bool motley_note_read(motley_note_t *out, const char *text)
 void motley_note_clear(motley_note_t *note)
 {
 	g_free(note->type);
+	g_free(note->shadow);
 	g_array_unref(note->types);
 }

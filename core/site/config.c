@@ -16,12 +16,16 @@ static const motley_record_t node_type = { SETTING(type_overrides),
 
 const char *const motley_policy_names[] = { "motley", MOTLEY_MAP_NAMES, NULL };
 
+static const char *const mode_names[] = { "on", "shadow", NULL };
+
 /* docs/man/motley.conf.5.scd describes each key. */
 static const motley_key_t keys[] = {
 	{ "Algorithm", motley_parse_choice, SETTING(algorithm),
 	  .fallback = "motley", .choices = motley_policy_names },
 	{ "HistoryRuns", motley_parse_count, SETTING(history_runs),
 	  .fallback = "200000", .min = 100, .max = 2000000 },
+	{ "Mode", motley_parse_choice, SETTING(mode), .fallback = "on",
+	  .choices = mode_names },
 	{ "OvertakeTime", motley_parse_duration, SETTING(overtake_time),
 	  .fallback = "24:00:00", .max = YEAR },
 	{ "NodeType", motley_parse_name, NODE_TYPE(name), .record = &node_type,

@@ -19,8 +19,15 @@ enum {
 /* Their names, ending with NULL. */
 extern const char *const motley_policy_names[];
 
+/* Values of Mode=. */
+enum {
+	MOTLEY_MODE_ON,
+	MOTLEY_MODE_SHADOW, /* learn and explain, but change no placement */
+};
+
 typedef struct {
 	int algorithm;
+	int mode;
 	GArray *type_overrides; /* of motley_type_override_t, in file order */
 	double overtake_time;	/* seconds; 0 is strict priority order */
 	guint history_runs;	/* the most that the history keeps */

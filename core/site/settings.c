@@ -48,8 +48,12 @@ static motley_status_t refuse_key(const filler_t *filler,
 
 	for (const motley_key_t *key = filler->keys; key->name; key++) {
 		size_t distance = edit_distance(pair->key, key->name);
+		/* In a tie, a key that could continue this line wins. */
+		bool continues = !pair->starts_line && filler->opener &&
+				 key->record == filler->opener->record;
 
-		if (distance < least && distance <= strlen(key->name) / 3 + 1) {
+		if ((distance < least || (distance == least && continues)) &&
+		    distance <= strlen(key->name) / 3 + 1) {
 			least = distance;
 			meant = key->name;
 		}

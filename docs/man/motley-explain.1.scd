@@ -28,6 +28,12 @@ In CSV and JSON, times are seconds, and *why* is one of *best*, *trial*,
 *faster* (it waits although a node is free), *busy*, *blocked* (by a hold, a
 dependency or a limit) and *slurm* (motley did not place it).
 
+With *Mode=shadow* in *motley.conf*(5), it prints what motley would have done
+and where Slurm put the job. In JSON, *shadow* is then true, *type* is motley's
+choice and *slurm_type* is Slurm's. For a job that Slurm started before motley
+had planned it, motley's choice is the fastest type that had room. Each choice
+is made on the cluster as Slurm had filled it.
+
 The decision travels in the job's SystemComment and is read with *squeue*(1).
 It is therefore visible to exactly those who may see the job, for as long as
 Slurm remembers it. A SystemComment that something else wrote is kept.

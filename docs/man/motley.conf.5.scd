@@ -24,6 +24,12 @@ schedules alone until the file is mended and read again.
 	How many finished jobs the history keeps, from 100 to 2000000; default
 	200000. A change needs a restart of slurmctld.
 
+*Mode*=*on*|*shadow*
+	With *on*, the default, motley places jobs. With *shadow* it learns and
+	plans, but Slurm alone starts and places jobs; *motley-explain*(1) shows
+	what motley would have done. The controller logs the mode when it starts
+	and when the mode changes.
+
 *NodeType*=_NAME_ *Nodes*=_HOSTLIST_
 	Treat these nodes as one type, whatever slurm.conf says of them. Repeat
 	the line for each type; the last line that lists a node wins. Names use

@@ -87,20 +87,15 @@ static motley_resources_t allocated(const job_record_t *job, uint32_t offset,
 	return resources;
 }
 
-static void add_running(capture_t *capture, const job_record_t *job,
-			entry_t *entry)
+/* Append what a running job holds; returns on how many nodes. */
+static uint32_t add_shares(GArray *shares, const motley_cluster_t *cluster,
+			   const job_record_t *job)
 {
-	const motley_cluster_t *cluster = capture->snapshot.cluster;
-	motley_running_t running = {
-		.elapsed = capture->snapshot.now -
-			   (double) (job->start_time + job->tot_sus_time),
-		.time_limit = job_limit_seconds(job),
-	};
-	uint32_t offset = 0;
+	uint32_t offset = 0, before = shares->len;
 
 	if (!job->job_resrcs || !job->job_resrcs->node_bitmap ||
 	    !job->node_bitmap)
-		return;
+		return 0;
 	FOR_EACH_NODE (n, job->job_resrcs->node_bitmap) {
 		const node_record_t *node = node_record_table_ptr[n];
 
@@ -111,13 +106,51 @@ static void add_running(capture_t *capture, const job_record_t *job,
 					     MAX(node->tpc, 1))
 			};
 
-			g_array_append_val(capture->shares, share);
-			running.share_count++;
+			g_array_append_val(shares, share);
 		}
 		offset++;
 	}
+	return shares->len - before;
+}
+
+static void add_running(capture_t *capture, const job_record_t *job,
+			entry_t *entry)
+{
+	motley_running_t running = {
+		.elapsed = capture->snapshot.now -
+			   (double) (job->start_time + job->tot_sus_time),
+		.time_limit = job_limit_seconds(job),
+		.share_count = add_shares(capture->shares,
+					  capture->snapshot.cluster, job),
+	};
+
+	if (!running.share_count)
+		return;
 	g_array_append_val(capture->running, running);
 	g_ptr_array_add(capture->running_entries, entry);
+}
+
+motley_resources_t *capture_room(const motley_cluster_t *cluster)
+{
+	motley_resources_t *room =
+		g_new0(motley_resources_t, cluster->node_count);
+	g_autoptr(GArray) shares =
+		g_array_new(FALSE, FALSE, sizeof(motley_share_t));
+
+	for (uint32_t n = 0; n < cluster->node_count; n++)
+		room[n] = cluster->nodes[n].capacity;
+	FOR_EACH_IN (job_record_t, job, job_list) {
+		if (job->details && IS_JOB_RUNNING(job))
+			add_shares(shares, cluster, job);
+	}
+	for (guint i = 0; i < shares->len; i++) {
+		const motley_share_t *share =
+			&g_array_index(shares, motley_share_t, i);
+
+		room[share->node] = motley_resources_add(room[share->node],
+							 share->resources, -1);
+	}
+	return room;
 }
 
 static void add_waiting(capture_t *capture, job_record_t *record,

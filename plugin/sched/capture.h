@@ -36,4 +36,7 @@ void capture_complete(capture_t *capture, const motley_estimator_t *estimator);
 bool capture_speaks_for_record(const capture_t *capture,
 			       const motley_plan_t *plan, uint32_t index);
 
+/* Under the job lock: what is free on each node. Release it with g_free(). */
+motley_resources_t *capture_room(const motley_cluster_t *cluster);
+
 void capture_clear(capture_t *capture);

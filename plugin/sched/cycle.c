@@ -1,5 +1,6 @@
 #include "plugin/sched/cycle.h"
 
+#include "core/plan/note.h"
 #include "plugin/sched/job_record.h"
 #include "plugin/sched/notes.h"
 #include "plugin/sched/start.h"
@@ -26,10 +27,18 @@ static job_record_t *waiting_record(const cycle_t *cycle, uint32_t index)
 	return job && IS_JOB_PENDING(job) ? job : NULL;
 }
 
+static bool in_shadow(const cycle_t *cycle)
+{
+	return cycle->state->mode == MOTLEY_MODE_SHADOW;
+}
+
 static void write_note(cycle_t *cycle, job_record_t *job, uint32_t index)
 {
-	if (job && cycle->notes->pdata[index])
-		set_note(job, g_steal_pointer(&cycle->notes->pdata[index]));
+	g_autofree char *note = g_steal_pointer(&cycle->notes->pdata[index]);
+
+	if (job && note)
+		set_note(job, in_shadow(cycle) ? motley_note_in_shadow(note, "")
+					       : g_steal_pointer(&note));
 }
 
 static void hand_over(cycle_t *cycle, entry_t *entry)
@@ -80,7 +89,8 @@ static void publish_verdicts(cycle_t *cycle)
 		if (!capture_speaks_for_record(&cycle->capture, cycle->plan, j))
 			continue;
 		/* Slurm sees a place for it where the plan has none. */
-		if (slot->why == MOTLEY_WHY_UNPLANNED && entry->wanted &&
+		if (!in_shadow(cycle) && slot->why == MOTLEY_WHY_UNPLANNED &&
+		    entry->wanted &&
 		    cycle->capture.snapshot.jobs[j].promised_start <= 0)
 			hand_over(cycle, entry);
 		entry->planned = true;
@@ -99,10 +109,28 @@ static void act(cycle_t *cycle)
 	    snapshot->cluster->node_count != (uint32_t) node_record_count)
 		return;
 	publish_verdicts(cycle);
-	start_due_jobs(cycle);
+	if (!in_shadow(cycle))
+		start_due_jobs(cycle);
 	for (uint32_t j = 0; j < snapshot->job_count; j++)
 		if (cycle->notes->pdata[j])
 			write_note(cycle, waiting_record(cycle, j), j);
+}
+
+static void switch_mode(state_t *state, int mode)
+{
+	bool held_jobs = state->knows_mode && state->mode == MOTLEY_MODE_ON;
+
+	lock_slurmctld(compat_locks(WRITE_LOCK));
+	state->knows_mode = true;
+	state->mode = mode;
+	ledger_forget_plans(&state->ledger);
+	unlock_slurmctld(compat_locks(WRITE_LOCK));
+	info("motley: %s",
+	     mode == MOTLEY_MODE_ON
+		     ? "Mode=on: motley places jobs"
+		     : "Mode=shadow: motley learns and explains, and Slurm places jobs");
+	if (held_jobs)
+		schedule(false);
 }
 
 cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
@@ -110,6 +138,8 @@ cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
 	cycle_t cycle = { .state = state };
 	cycle_result_t result;
 
+	if (!state->knows_mode || state->mode != config->mode)
+		switch_mode(state, config->mode);
 	lock_slurmctld(compat_locks(READ_LOCK));
 	inventory_update(&state->inventory, config);
 	capture_take(&cycle.capture, &state->inventory, &state->ledger,

@@ -1,14 +1,9 @@
 #include "plugin/sched/gate.h"
 
-#include <math.h>
-
-#include "core/plan/access.h"
-#include "core/plan/note.h"
-#include "plugin/sched/allowed.h"
 #include "plugin/sched/job_record.h"
-#include "plugin/sched/loops.h"
 #include "plugin/sched/notes.h"
-#include "plugin/sched/state.h"
+#include "plugin/sched/outlook.h"
+#include "plugin/sched/shadow.h"
 
 /* A planner that has been silent this long holds no job back. */
 #define STALE_SECONDS 30
@@ -48,40 +43,6 @@ static void add_type(bitstr_t *nodes, const inventory_t *inventory,
 			bit_set(nodes, n);
 }
 
-static bool predict(motley_estimate_t *etc, state_t *state,
-		    const job_record_t *job)
-{
-	const motley_cluster_t *cluster = &state->inventory.cluster;
-	motley_job_class_t job_class;
-
-	if (!g_rw_lock_reader_trylock(&state->estimator_lock))
-		return false;
-	job_class = job_classify(job);
-	motley_estimator_predict(etc, state->estimator, &job_class,
-				 cluster->type_keys, cluster->type_count);
-	g_rw_lock_reader_unlock(&state->estimator_lock);
-	motley_job_class_clear(&job_class);
-	return true;
-}
-
-static void open_types(motley_prospect_t *prospects,
-		       const inventory_t *inventory, const job_record_t *job)
-{
-	motley_request_t request = job_request(job);
-	bitstr_t *nodes = allowed_nodes(job);
-	motley_shape_t shape;
-
-	for (uint32_t t = 0; t < inventory->cluster.type_count; t++)
-		prospects[t] = (motley_prospect_t){ MOTLEY_CLOSED, INFINITY };
-	FOR_EACH_NODE (n, nodes) {
-		if (motley_request_shape(&shape, &request,
-					 &inventory->nodes[n]))
-			prospects[inventory->nodes[n].type].access =
-				MOTLEY_OPEN;
-	}
-	FREE_NULL_BITMAP(nodes);
-}
-
 /*
  * Immediate mode: the fastest types that have room now, with no waiting for a
  * better one. Equally fast types go to Slurm together, so its Weights decide.
@@ -89,40 +50,30 @@ static void open_types(motley_prospect_t *prospects,
 static int place_at_once(const job_test_t *test, state_t *state)
 {
 	const inventory_t *inventory = &state->inventory;
-	uint32_t type_count = inventory->cluster.type_count, count;
-	g_autofree motley_estimate_t *etc =
-		g_new(motley_estimate_t, type_count);
-	g_autofree motley_prospect_t *prospects =
-		g_new(motley_prospect_t, type_count);
-	g_autofree uint32_t *order = g_new(uint32_t, type_count);
-	motley_slot_t slot = { .why = MOTLEY_WHY_BEST, .prospects = prospects };
+	g_auto(outlook_t) outlook = { 0 };
 	int status = ESLURM_NODES_BUSY;
 	bitstr_t *nodes;
+	uint32_t type;
 
-	if (!predict(etc, state, test->job))
-		return test->ask_slurm(test);
-	open_types(prospects, inventory, test->job);
-	count = motley_access_rank(order, prospects, etc, type_count,
-				   job_limit_seconds(test->job));
-	if (!count)
+	if (!outlook_take(&outlook, state, test->job))
 		return test->ask_slurm(test);
 	nodes = bit_alloc(node_record_count);
-	for (uint32_t i = 0; i < count && status != SLURM_SUCCESS; i++) {
-		add_type(nodes, inventory, order[i]);
-		if (i + 1 == count ||
-		    etc[order[i + 1]].seconds > etc[order[i]].seconds)
-			status = try_within(test, nodes, i + 1 == count);
+	for (uint32_t i = 0; i < outlook.count && status != SLURM_SUCCESS;
+	     i++) {
+		const uint32_t *next = &outlook.order[i];
+		bool last = i + 1 == outlook.count;
+
+		add_type(nodes, inventory, *next);
+		if (last ||
+		    outlook.etc[next[1]].seconds > outlook.etc[*next].seconds)
+			status = try_within(test, nodes, last);
 	}
 	FREE_NULL_BITMAP(nodes);
 	if (status != SLURM_SUCCESS)
 		return status;
-	slot.type = inventory->nodes[MAX(bit_ffs(test->nodes), 0)].type;
-	prospects[slot.type].wait = 0;
+	type = inventory->nodes[MAX(bit_ffs(test->nodes), 0)].type;
 	set_note(test->job,
-		 motley_note_write(
-			 &slot, etc,
-			 (const char *const *) inventory->labels->pdata,
-			 type_count, (double) time(NULL)));
+		 outlook_note(&outlook, inventory, MOTLEY_WHY_BEST, type));
 	return status;
 }
 
@@ -158,7 +109,7 @@ static bool planner_is_alive(state_t *state)
 static bool is_left_to_slurm(state_t *state, const job_record_t *job,
 			     const entry_t *entry)
 {
-	return !planner_is_alive(state) || !job->job_id ||
+	return !state->knows_mode || !planner_is_alive(state) || !job->job_id ||
 	       !IS_JOB_PENDING(job) ||
 	       state->inventory.cluster.node_count !=
 		       (uint32_t) node_record_count ||
@@ -180,6 +131,10 @@ int gate_test_job(const job_test_t *test, void *data)
 	if (test->mode == SELECT_MODE_TEST_ONLY ||
 	    is_left_to_slurm(state, job, entry))
 		return test->ask_slurm(test);
+	if (state->mode == MOTLEY_MODE_SHADOW)
+		return test->mode == SELECT_MODE_RUN_NOW
+			       ? shadow_test_job(test, state, entry)
+			       : test->ask_slurm(test);
 	if (test->mode == SELECT_MODE_WILL_RUN)
 		return planned && entry->why != MOTLEY_WHY_BLOCKED &&
 				       entry->why != MOTLEY_WHY_UNPLANNED &&

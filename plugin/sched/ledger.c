@@ -53,6 +53,20 @@ entry_t *ledger_visit(ledger_t *ledger, const job_record_t *job)
 	return entry;
 }
 
+void ledger_forget_plans(ledger_t *ledger)
+{
+	GHashTableIter entries;
+	void *value;
+
+	g_hash_table_iter_init(&entries, ledger->entries);
+	while (g_hash_table_iter_next(&entries, NULL, &value)) {
+		entry_t *entry = value;
+
+		entry->planned = false;
+		entry->noted = 0;
+	}
+}
+
 static gboolean is_gone(void *key, void *entry, void *ledger)
 {
 	(void) key;

@@ -56,5 +56,8 @@ entry_t *ledger_add(ledger_t *ledger, uint32_t job_id);
 /* For the planner: the job's entry, with its class up to date. */
 entry_t *ledger_visit(ledger_t *ledger, const job_record_t *job);
 
+/* Make each job unplanned, and its note due to be written again. */
+void ledger_forget_plans(ledger_t *ledger);
+
 /* End a capture: drop the entries that it did not visit. */
 void ledger_sweep(ledger_t *ledger);

@@ -23,4 +23,6 @@ typedef struct {
 	const job_record_t *starting; /* the planner is starting this job... */
 	bitstr_t *starting_nodes;     /* ...on these nodes */
 	bool stalled;
+	bool knows_mode; /* from the first cycle on */
+	int mode;
 } state_t;

@@ -53,6 +53,7 @@ START_TEST(no_file_gives_the_defaults)
 		motley_config_t *config;
 
 		ck_assert(!motley_config_load(&config, paths[i], NULL));
+		ck_assert_int_eq(config->mode, MOTLEY_MODE_ON);
 		ck_assert_uint_eq(config->history_runs, 200000);
 		ck_assert_double_eq(config->overtake_time, 86400);
 		ck_assert_uint_eq(config->type_overrides->len, 0);
@@ -134,6 +135,8 @@ START_TEST(mistakes_get_a_line_and_a_cause)
 		  ":2: unknown key 'Node'; did you mean Nodes?" },
 		{ "Colour=red", "'Colour'; see motley.conf(5)" },
 		{ "HistoryRuns 500", ":1: expected Key=Value" },
+		{ "Mode=off", "Mode takes one of on, shadow" },
+		{ "NodeType=a Nodes=a[1-9999]b[1-9999]", "takes a host list" },
 		{ "=5", "expected Key=Value" },
 		{ "HistoryRuns=\n500", ":1: HistoryRuns= has no value" },
 		{ "HistoryRuns=99", "from 100 to 2000000" },
