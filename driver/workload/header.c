@@ -23,7 +23,7 @@ char *header_key(const char *name)
 static header_t header_of(const row_t *row, char separator, size_t line)
 {
 	header_t header = { separator, g_new0(char *, row->count + 1),
-			    row->count, line };
+			    row->count, line, false };
 
 	for (size_t i = 0; i < row->count; i++)
 		header.names[i] = header_key(row->fields[i].text);
@@ -40,18 +40,22 @@ bool header_find(header_t *out, input_t *input,
 	*out = (header_t){ 0 };
 	for (const char *separator = "|,;\t "; *separator; separator++) {
 		while (input_line_number(input) < OPENING_LINES &&
-		       input_line(input, &line) && line.length < MOST_BYTES &&
-		       input_split(input, line, *separator, &row)) {
-			header_t header = header_of(&row, *separator,
-						    input_line_number(input));
+		       input_line(input, &line) && line.length < MOST_BYTES) {
+			bool is_quoted = *line.text == '"';
+			header_t header;
 			size_t known = 0;
 
+			if (!input_split(input, line, *separator, &row))
+				break;
+			header = header_of(&row, *separator,
+					   input_line_number(input));
 			for (size_t i = 0; i < header.count; i++)
 				known += is_known(header.names[i]);
 			if (known > best) {
 				best = known;
 				header_clear(out);
 				*out = header;
+				out->is_quoted = is_quoted;
 			} else {
 				header_clear(&header);
 			}

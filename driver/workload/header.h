@@ -8,6 +8,7 @@ typedef struct {
 	char **names; /* as header_key() gives them */
 	size_t count;
 	size_t line;
+	bool is_quoted;
 } header_t;
 
 /*

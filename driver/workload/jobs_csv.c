@@ -48,7 +48,9 @@ bool jobs_csv_recognise(input_t *input)
 	if (!header_find(&header, input, is_known))
 		return false;
 	for (size_t i = 0; i < header.count; i++)
-		if (is_run(header.names[i]) || !strcmp(header.names[i], "job"))
+		if (is_run(header.names[i]) ||
+		    (!strcmp(header.names[i], "job") &&
+		     header.separator != ' '))
 			return true;
 	return false;
 }

@@ -11,6 +11,9 @@
 /* A header or first record is looked for this far into a file. */
 #define OPENING_LINES 50
 
+#define SACCT_ADVICE \
+	"use: sacct -aXDP -S now-90days -o JobID,JobIDRaw,User,State,Submit,Eligible,Start,Elapsed,Timelimit,Partition,Constraints,NodeList,JobName,ReqTRES,AllocTRES,Comment,SubmitLine"
+
 /* A text that lives as long as the workload. NULL for NULL and for "". */
 const char *workload_keep(workload_t *workload, const char *text);
 
@@ -18,8 +21,22 @@ const char *workload_keep(workload_t *workload, const char *text);
 motley_job_class_t workload_classify(workload_t *workload,
 				     const motley_job_meta_t *meta);
 
+/* Skip the jobs for which why_not gives a cause. */
+void workload_weed(workload_t *workload,
+		   const char *(*why_not)(const workload_job_t *job));
+
 /* Each reads from the start of input, and reports failure through it. */
 bool swf_recognise(input_t *input);
 bool swf_read(workload_t *workload, input_t *input);
 bool jobs_csv_recognise(input_t *input);
 bool jobs_csv_read(workload_t *workload, input_t *input);
+bool jobcomp_recognise(input_t *input);
+bool jobcomp_read(workload_t *workload, input_t *input);
+bool sacct_json_recognise(input_t *input);
+bool sacct_json_read(workload_t *workload, input_t *input);
+bool sacct_recognise(input_t *input);
+bool sacct_read(workload_t *workload, input_t *input);
+
+/* columns, a list with commas, stands in for a missing header. */
+bool sacct_read_columns(workload_t *workload, input_t *input,
+			const char *columns);

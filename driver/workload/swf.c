@@ -178,26 +178,25 @@ static void add_job(reader_t *reader, const record_t *record, size_t line)
 	reader->unlimited += limit == INFINITY;
 }
 
+static const char *why_unlimited(const workload_job_t *job)
+{
+	return isinf(job->job_class.time_limit) ? "no requested time" : NULL;
+}
+
 /* What a field means depends on whether the site filled it in as a rule. */
 static void judge_as_a_whole(const reader_t *reader)
 {
 	GArray *jobs = reader->workload->jobs;
-	bool has_statuses = reader->completed >= jobs->len / 10.0;
-	bool requires_limits = reader->unlimited < jobs->len / 100;
-	guint kept = 0;
+	bool has_statuses = 10 * reader->completed >= jobs->len;
 
-	for (guint j = 0; j < jobs->len; j++) {
+	for (guint j = 0; !has_statuses && j < jobs->len; j++) {
 		workload_job_t *job = &g_array_index(jobs, workload_job_t, j);
 
-		if (!has_statuses && job->outcome == MOTLEY_RUN_CRASHED)
+		if (job->outcome == MOTLEY_RUN_CRASHED)
 			job->outcome = MOTLEY_RUN_COMPLETED;
-		if (requires_limits && isinf(job->job_class.time_limit))
-			workload_skip(reader->workload, "no requested time",
-				      job->line);
-		else
-			g_array_index(jobs, workload_job_t, kept++) = *job;
 	}
-	g_array_set_size(jobs, kept);
+	if (reader->unlimited && 100 * reader->unlimited < jobs->len)
+		workload_weed(reader->workload, why_unlimited);
 }
 
 bool swf_read(workload_t *workload, input_t *input)

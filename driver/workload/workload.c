@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/compare.h"
 #include "driver/workload/reader.h"
 
 #define MOST_MEBIBYTES 16384
@@ -11,6 +12,9 @@ static const struct {
 	bool (*recognise)(input_t *input);
 	bool (*read)(workload_t *workload, input_t *input);
 } formats[] = {
+	{ "sacct-json", sacct_json_recognise, sacct_json_read },
+	{ "sacct", sacct_recognise, sacct_read },
+	{ "jobcomp", jobcomp_recognise, jobcomp_read },
 	{ "jobs.csv", jobs_csv_recognise, jobs_csv_read },
 	{ "swf", swf_recognise, swf_read },
 };
@@ -54,11 +58,29 @@ void workload_skip(workload_t *workload, const char *cause, size_t line)
 	g_array_append_val(workload->skipped, first);
 }
 
+void workload_weed(workload_t *workload,
+		   const char *(*why_not)(const workload_job_t *job))
+{
+	workload_job_t *jobs = (workload_job_t *) workload->jobs->data;
+	guint kept = 0;
+
+	for (guint j = 0; j < workload->jobs->len; j++) {
+		const char *cause = why_not(&jobs[j]);
+
+		if (cause)
+			workload_skip(workload, cause, jobs[j].line);
+		else
+			jobs[kept++] = jobs[j];
+	}
+	g_array_set_size(workload->jobs, kept);
+}
+
 static int by_eligible(const void *a, const void *b)
 {
 	const workload_job_t *x = a, *y = b;
 
-	return (x->eligible > y->eligible) - (x->eligible < y->eligible);
+	MOTLEY_ORDER_BY(x->eligible, y->eligible);
+	return 0;
 }
 
 static void sort_jobs(GArray *jobs)
@@ -88,7 +110,22 @@ static bool has_jobs(const workload_t *workload, input_t *input)
 	       input_fail_at(input, 0, "no usable job%s", causes->str);
 }
 
-static bool read_any(workload_t *workload, input_t *input)
+static bool refuse(input_t *input)
+{
+	span_t line;
+
+	while (input_line_number(input) < OPENING_LINES &&
+	       input_line(input, &line))
+		if (memchr(line.text, '|', line.length))
+			return input_fail(
+				input,
+				"no header; name the columns with --columns, in the order of sacct's --format");
+	return input_fail_at(
+		input, 0,
+		"not jobs.csv, SWF, a jobcomp log or sacct's output; " SACCT_ADVICE);
+}
+
+static bool read_any(workload_t *workload, input_t *input, const char *columns)
 {
 	for (size_t f = 0; f < G_N_ELEMENTS(formats); f++) {
 		bool recognised = formats[f].recognise(input);
@@ -99,10 +136,12 @@ static bool read_any(workload_t *workload, input_t *input)
 			return formats[f].read(workload, input);
 		}
 	}
-	return input_fail_at(input, 0, "neither jobs.csv nor SWF");
+	workload->format = "sacct";
+	return columns ? sacct_read_columns(workload, input, columns)
+		       : refuse(input);
 }
 
-workload_t *workload_read(const char *path, const char *columns G_GNUC_UNUSED,
+workload_t *workload_read(const char *path, const char *columns,
 			  motley_error_t *err)
 {
 	g_autoptr(input_t) input = input_open(path, MOST_MEBIBYTES, err);
@@ -115,7 +154,8 @@ workload_t *workload_read(const char *path, const char *columns G_GNUC_UNUSED,
 		.strings = g_string_chunk_new(64 << 10),
 		.run_times = g_array_new(FALSE, FALSE, sizeof(double)),
 	};
-	if (!input || !read_any(workload, input) || !has_jobs(workload, input))
+	if (!input || !read_any(workload, input, columns) ||
+	    !has_jobs(workload, input))
 		return NULL;
 	sort_jobs(workload->jobs);
 	return g_steal_pointer(&workload);

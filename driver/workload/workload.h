@@ -5,6 +5,9 @@
 #include "core/estimate/run.h"
 #include "core/model/request.h"
 
+/* Set in the number of an array task whose own job id the file lacks. */
+#define WORKLOAD_MADE_UP_NUMBER 0x80000000u
+
 typedef struct {
 	const char *id;	 /* as the file has it, such as 1234_5 */
 	uint32_t number; /* Slurm's job id where known, else unique in the file
@@ -22,8 +25,10 @@ typedef struct {
 	double seconds;
 	motley_outcome_t outcome;
 
-	const double *run; /* true seconds on each of the features, or NULL */
-	size_t line;	   /* where its record begins */
+	const double *run;  /* true seconds on each of the features, or NULL */
+	bool heterogeneous; /* it is one part of such a job */
+	bool has_partition_limit; /* which the file lacks: the class has none */
+	size_t line;		  /* where its record begins */
 } workload_job_t;
 
 typedef struct {
