@@ -148,23 +148,31 @@ static void draw_groups(page_t *page, const score_t *score, grouping_t by)
 	g_autofree char *title = replay_groups_title(score, by, groups->len);
 	g_autofree chart_ratio_t *gains = g_new(chart_ratio_t, groups->len);
 	g_autofree chart_value_t *hours = g_new(chart_value_t, groups->len);
+	g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
 
 	if (groups->len < 2)
 		return;
 	for (guint g = 0; g < groups->len; g++) {
 		const figure_t *group = &g_array_index(groups, figure_t, g);
+		char *label =
+			g_strdup_printf("%s (%u)", group->name, group->jobs);
 
-		gains[g] =
-			(chart_ratio_t){ group->name, group->low, group->high };
-		hours[g] = (chart_value_t){ group->name,
+		g_ptr_array_add(labels, label);
+		gains[g] = (chart_ratio_t){ label, group->low, group->high };
+		hours[g] = (chart_value_t){ label,
 					    round(group->value[0] / 36) / 100,
 					    COLOUR_BLUE };
 	}
 	page_heading(page, title);
 	if (score->play->policy_count > 1) {
+		page_markup(
+			page,
+			"<p>The gain, and in brackets the number of jobs.</p>\n");
 		chart_ratios(page, gains, groups->len);
 	} else {
-		page_markup(page, "<p>In hours.</p>\n");
+		page_markup(
+			page,
+			"<p>Hours, and in brackets the number of jobs.</p>\n");
 		chart_bars(page, hours, groups->len);
 	}
 }

@@ -7,3 +7,7 @@ motley_SOURCES += driver/replay/command.c \
 	driver/replay/print.c driver/replay/print.h \
 	driver/replay/score.c driver/replay/score.h \
 	driver/replay/stage.c driver/replay/stage.h
+
+if HAVE_SCDOC
+man_MANS += docs/man/motley-replay.1
+endif

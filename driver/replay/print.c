@@ -39,13 +39,22 @@ char *replay_setting(const score_t *score)
 	return g_string_free(text, FALSE);
 }
 
+static void append_gain(GString *text, double gain)
+{
+	if (isfinite(gain))
+		g_string_append_printf(text, "%.2f", gain);
+	else
+		g_string_append(text, isnan(gain) ? "-" : "∞");
+}
+
 char *replay_gain_text(const score_t *score, const figure_t *figure)
 {
-	if (isnan(figure->low))
-		return g_strdup("-");
-	if (score->rounds == 1)
-		return g_strdup_printf("%.2f", figure->low);
-	return g_strdup_printf("%.2f to %.2f", figure->low, figure->high);
+	GString *text = g_string_new(NULL);
+
+	append_gain(text, figure->low);
+	if (score->rounds > 1 && !isnan(figure->low))
+		append_gain(g_string_append(text, " to "), figure->high);
+	return g_string_free(text, FALSE);
 }
 
 static void add_value_columns(table_t *table, const score_t *score,
@@ -134,6 +143,9 @@ char *replay_groups_title(const score_t *score, grouping_t by, guint shown)
 	if (compares(score))
 		g_string_append_printf(title, ": of %u, %u gain and %u lose",
 				       users->len, gain, lose);
+	if (score->rounds > 1)
+		g_string_append_printf(title, "; %u are in doubt",
+				       users->len - gain - lose);
 	if (shown < users->len)
 		g_string_append_printf(title, " (the first and last %u)",
 				       shown / 2);

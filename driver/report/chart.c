@@ -11,6 +11,7 @@ enum {
 	RIGHT = 44,
 	VALUE_ROOM = 100,
 	LETTER = 7,
+	CAPITAL = 8,
 	LINE = 14,
 	LONGEST_LABEL = 24, /* letters */
 	TALLEST_LANE = 34,
@@ -48,7 +49,7 @@ static double baseline_of(const frame_t *frame, size_t lane)
 
 static double label_room(const char *name)
 {
-	return (double) MIN(g_utf8_strlen(name, -1), LONGEST_LABEL) * LETTER +
+	return (double) MIN(g_utf8_strlen(name, -1), LONGEST_LABEL) * CAPITAL +
 	       LINE;
 }
 
