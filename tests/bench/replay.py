@@ -72,7 +72,7 @@ def make_workload(folder: str | Path, speeds: str, *options: str) -> None:
 
 
 def print_header() -> None:
-    print(f"{'':52}{'measured':>10}{'baseline':>10}{'ratio':>8}  target")
+    print(f"{'':52}{'measured':>12}{'baseline':>12}{'ratio':>8}  target")
 
 
 def judge(name: str, measured: float, baseline: float, ratio: float,
@@ -82,7 +82,7 @@ def judge(name: str, measured: float, baseline: float, ratio: float,
     target = (f"{least:g} to {most:g}" if least and most < math.inf else
               f">= {least:g}" if least else f"<= {most:g}" if most < math.inf else "")
     verdict = "" if not target else "met" if met else "SHORT"
-    print(f"{name:52}{measured:10.1f}{baseline:10.1f}{ratio:8.2f}  {target:14}{verdict}".rstrip(),
+    print(f"{name:52}{measured:12.1f}{baseline:12.1f}{ratio:8.2f}  {target:14}{verdict}".rstrip(),
           flush=True)
     return met
 
