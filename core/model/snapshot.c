@@ -14,6 +14,7 @@ void motley_running_describe(motley_running_t *job,
 			     const motley_cluster_t *cluster)
 {
 	job->program = motley_program_id(job_class);
+	job->etc = etc;
 	job->estimate = etc[0];
 	for (uint32_t s = 0; s < job->share_count; s++) {
 		const motley_estimate_t *here =

@@ -26,6 +26,7 @@ typedef struct {
 	uint32_t program;
 	double elapsed;
 	double time_limit;
+	const motley_estimate_t *etc; /* one for each node type */
 	motley_estimate_t estimate; /* on its slowest node */
 	const motley_share_t *shares;
 	uint32_t share_count;
@@ -56,7 +57,7 @@ typedef struct {
 /* The value for a job's program field. */
 uint32_t motley_program_id(const motley_job_class_t *job_class);
 
-/* Set program and estimate for a running job that has its shares. */
+/* Set program, etc (borrowed) and estimate for a job that has its shares. */
 void motley_running_describe(motley_running_t *job,
 			     const motley_job_class_t *job_class,
 			     const motley_estimate_t *etc,

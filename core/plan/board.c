@@ -22,29 +22,52 @@ static uint32_t type_of(const motley_board_t *board, uint32_t node)
 	return board->snapshot->cluster->nodes[node].type;
 }
 
-static void update_first_free(motley_board_t *board, uint32_t node)
+static void update_first_free(motley_lane_t *lane)
 {
-	motley_lane_t *lane = &board->lanes[node];
-	double now = board->snapshot->now;
-	bool was_open = lane->first_free <= now;
-
-	lane->first_free = motley_timeline_earliest(
-		&lane->line, lane->first_free, INFINITY, 0,
+	lane->first_free = motley_timeline_earliest(&lane->line, lane->first_free, INFINITY, 0,
 		(motley_resources_t){ .cpus = 1, INT32_MIN, INT32_MIN });
-	if (was_open && lane->first_free > now)
-		board->type_open[type_of(board, node)]--;
+}
+
+/* For each type, whether some waiting job can choose between it and another. */
+static bool *find_contested(const motley_snapshot_t *snapshot)
+{
+	bool *contested = g_new0(bool, snapshot->cluster->type_count);
+
+	for (uint32_t s = 0; s < snapshot->node_set_count; s++) {
+		const motley_node_set_t *set = snapshot->node_sets[s];
+
+		for (uint32_t p = 1; p < set->pool_count; p++) {
+			uint32_t type = set->pools[p].kind->type, before = set->pools[p - 1].kind->type;
+
+			if (type != before)
+				contested[type] = contested[before] = true;
+		}
+	}
+	return contested;
+}
+
+/*
+ * A choice between types needs the expected end. Elsewhere the end only dates
+ * reservations, and there the limit serves better: it never moves away, and it
+ * leaves longer gaps to fill.
+ */
+static double time_left(const motley_running_t *job, bool contested)
+{
+	if (!contested && isfinite(job->time_limit) && job->time_limit > job->elapsed)
+		return job->time_limit - job->elapsed;
+	return motley_estimate_remaining(&job->estimate, job->elapsed, job->time_limit);
 }
 
 static void add_running(motley_board_t *board)
 {
 	const motley_snapshot_t *snapshot = board->snapshot;
+	g_autofree bool *contested = find_contested(snapshot);
 	g_autofree ending_t *endings =
 		g_new(ending_t, snapshot->running_count + 1);
 
 	for (uint32_t j = 0; j < snapshot->running_count; j++) {
 		const motley_running_t *job = &snapshot->running[j];
-		double left = motley_estimate_remaining(
-			&job->estimate, job->elapsed, job->time_limit);
+		double left = time_left(job, job->share_count && contested[type_of(board, job->shares[0].node)]);
 
 		endings[j] = (ending_t){ snapshot->now + left, job };
 		for (uint32_t s = 0; s < job->share_count; s++) {
@@ -91,7 +114,7 @@ void motley_board_init(motley_board_t *board, const motley_snapshot_t *snapshot)
 	board->lanes = g_new0(motley_lane_t, cluster->node_count);
 	board->type_cpus = g_new0(double, cluster->type_count);
 	board->type_work = g_new0(double, cluster->type_count);
-	board->type_open = g_new0(uint32_t, cluster->type_count);
+	board->type_free = g_new0(int64_t, cluster->type_count);
 	for (uint32_t n = 0; n < cluster->node_count; n++) {
 		const motley_node_t *node = &cluster->nodes[n];
 
@@ -99,15 +122,16 @@ void motley_board_init(motley_board_t *board, const motley_snapshot_t *snapshot)
 				     node->capacity);
 		board->lanes[n].first_free = snapshot->now;
 		board->type_cpus[node->type] += node->capacity.cpus;
-		board->type_open[node->type]++;
 	}
 	add_running(board);
 	add_closures(board);
 	board->free_cpus = 0;
 	for (uint32_t n = 0; n < cluster->node_count; n++) {
-		update_first_free(board, n);
-		board->free_cpus +=
-			MAX(board->lanes[n].line.steps[0].free.cpus, 0);
+		int32_t free_cpus = MAX(board->lanes[n].line.steps[0].free.cpus, 0);
+
+		update_first_free(&board->lanes[n]);
+		board->type_free[type_of(board, n)] += free_cpus;
+		board->free_cpus += free_cpus;
 	}
 }
 
@@ -118,21 +142,25 @@ void motley_board_clear(motley_board_t *board)
 	g_free(board->lanes);
 	g_free(board->type_cpus);
 	g_free(board->type_work);
-	g_free(board->type_open);
+	g_free(board->type_free);
 }
 
 void motley_board_take(motley_board_t *board, const motley_share_t *share,
 		       double from, double until, motley_guard_t guard)
 {
 	motley_lane_t *lane = &board->lanes[share->node];
+	int32_t was_free = MAX(lane->line.steps[0].free.cpus, 0);
 
 	motley_timeline_take(&lane->line, from, until, share->resources);
-	update_first_free(board, share->node);
+	update_first_free(lane);
 	if (isfinite(until))
 		board->type_work[type_of(board, share->node)] +=
 			(until - from) * share->resources.cpus;
 	if (from <= board->snapshot->now) {
-		board->free_cpus -= share->resources.cpus;
+		int32_t taken = MIN(was_free, share->resources.cpus);
+
+		board->type_free[type_of(board, share->node)] -= taken;
+		board->free_cpus -= taken;
 		return;
 	}
 	lane->guard.tier = MAX(lane->guard.tier, guard.tier);

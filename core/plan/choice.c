@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/plan/prices.h"
+
 /*
  * Once a plan has looked at this many nodes, later jobs get no reservation,
  * only a rough start; after the second figure they no longer backfill.
@@ -9,83 +11,57 @@
 #define RESERVING_EFFORT 10000000
 #define TOTAL_EFFORT 40000000
 
-/* A gain in time smaller than this share does not outweigh the site's Weight.
- */
-#define WEIGHT_MARGIN 0.03
+/* Time on GPU and large-memory nodes counts extra for a job that needs neither. */
+#define LAVISH_FACTOR 2.0
 
-static void rank_weights(motley_chooser_t *chooser)
-{
-	const motley_cluster_t *cluster = chooser->board->snapshot->cluster;
-	g_autofree uint32_t *lowest = g_new(uint32_t, cluster->type_count);
-
-	for (uint32_t t = 0; t < cluster->type_count; t++)
-		lowest[t] = UINT32_MAX;
-	for (uint32_t n = 0; n < cluster->node_count; n++) {
-		const motley_node_t *node = &cluster->nodes[n];
-
-		lowest[node->type] = MIN(lowest[node->type], node->weight);
-	}
-	chooser->weight_rank = g_new0(double, cluster->type_count);
-	for (uint32_t t = 0; t < cluster->type_count; t++)
-		for (uint32_t other = 0; other < cluster->type_count; other++)
-			if (lowest[other] < lowest[t])
-				chooser->weight_rank[t] +=
-					1.0 / (cluster->type_count - 1);
-}
+/* What it is taken to cost to power a node up. */
+#define WAKING_SECONDS 300
 
 void motley_chooser_init(motley_chooser_t *chooser, motley_board_t *board)
 {
+	uint32_t type_count = board->snapshot->cluster->type_count;
+
 	chooser->board = board;
 	chooser->shares = g_array_new(FALSE, FALSE, sizeof(motley_share_t));
+	chooser->prices = motley_prices_create(board);
+	chooser->draining = g_new0(bool, type_count);
+	chooser->unreserved = g_new0(double, type_count);
 	motley_search_init(&chooser->search, board);
 	motley_options_init(&chooser->options, board->snapshot);
 	motley_trials_init(&chooser->trials, board->snapshot);
-	rank_weights(chooser);
 }
 
 void motley_chooser_clear(motley_chooser_t *chooser)
 {
 	g_array_unref(chooser->shares);
+	g_free(chooser->prices);
+	g_free(chooser->draining);
+	g_free(chooser->unreserved);
 	motley_search_clear(&chooser->search);
 	motley_options_clear(&chooser->options);
 	motley_trials_clear(&chooser->trials);
-	g_free(chooser->weight_rank);
 }
 
 /* The option's earliest start; search.shares holds its place, or nothing. */
-static double find_start(motley_chooser_t *chooser,
-			 const motley_option_t *option)
+static double find_start(motley_chooser_t *chooser, const motley_option_t *option)
 {
 	const motley_board_t *board = chooser->board;
 	motley_search_t *search = &chooser->search;
 	double now = board->snapshot->now;
 
-	if (search->visits < TOTAL_EFFORT &&
-	    motley_search_now(search, &option->query))
+	if (search->visits < TOTAL_EFFORT && motley_search_now(search, &option->query))
 		return now;
 	if (search->visits < RESERVING_EFFORT)
 		return motley_search_later(search, &option->query);
 	g_array_set_size(search->shares, 0);
-	return now + 1 +
-	       board->type_work[option->type] / board->type_cpus[option->type];
+	return now + 1 + board->type_work[option->type] / board->type_cpus[option->type];
 }
 
-static void take_place(motley_chooser_t *chooser, const motley_option_t *option,
-		       const motley_slot_t *slot, motley_guard_t guard)
+static double cost_of(const motley_chooser_t *chooser, const motley_option_t *option, double wait)
 {
-	const motley_shape_t *shape = &option->query.shape;
-
-	for (guint i = 0; i < chooser->shares->len; i++)
-		motley_board_take(
-			chooser->board,
-			&g_array_index(chooser->shares, motley_share_t, i),
-			slot->start, slot->start + slot->seconds, guard);
-	if (!chooser->shares->len)
-		chooser->board->type_work[slot->type] +=
-			slot->seconds * shape->nodes * shape->each.cpus;
-	if (motley_slot_is_due(slot))
-		motley_trials_add(&chooser->trials, option->query.job->program,
-				  slot->type);
+	return wait + (option->asleep ? WAKING_SECONDS : 0) +
+	       option->query.seconds * chooser->prices[option->type] *
+		       (option->lavish ? LAVISH_FACTOR : 1);
 }
 
 static void keep_shares(motley_chooser_t *chooser)
@@ -96,45 +72,31 @@ static void keep_shares(motley_chooser_t *chooser)
 	chooser->shares = found;
 }
 
-void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
-			  uint32_t type, motley_guard_t guard,
-			  motley_slot_t *slot, motley_prospect_t *prospects)
+/* The cheapest option, or NULL. Sets the slot's start and why. */
+static const motley_option_t *choose(motley_chooser_t *chooser, const motley_job_t *job,
+				     uint32_t type, motley_slot_t *slot, motley_prospect_t *prospects)
 {
 	const motley_option_t *best = NULL, *soberly_best = NULL;
 	double now = chooser->board->snapshot->now;
 	double least = INFINITY, soberly_least = INFINITY;
 	bool could_start = false;
 
-	g_array_set_size(chooser->shares, 0);
-	motley_options_list(&chooser->options, job, prospects);
-	if (job->blocked && chooser->options.count) {
-		slot->why = MOTLEY_WHY_BLOCKED;
-		slot->type = chooser->options.list[0].type;
-		return;
-	}
 	for (uint32_t i = 0; i < chooser->options.count; i++) {
 		const motley_option_t *option = &chooser->options.list[i];
 		double start = find_start(chooser, option);
-		double cost =
-			start - now +
-			option->query.seconds *
-				(1 +
-				 WEIGHT_MARGIN *
-					 chooser->weight_rank[option->type]);
+		double wait = start > now ? start - now + chooser->unreserved[option->type] : 0;
+		double cost = cost_of(chooser, option, wait);
 
-		prospects[option->type].wait =
-			(float) fmin(prospects[option->type].wait, start - now);
+		prospects[option->type].wait = MIN(prospects[option->type].wait, (float) wait);
 		could_start |= start <= now;
-		if (type != MOTLEY_ANY_TYPE &&
-		    (option->type != type || option->mixed))
+		if (type != MOTLEY_ANY_TYPE && (option->type != type || option->mixed))
 			continue;
 		if (cost < soberly_least) {
 			soberly_least = cost;
 			soberly_best = option;
 		}
 		if (start <= now && !option->mixed)
-			cost *= motley_trials_hope(&chooser->trials, job,
-						   option->type);
+			cost *= motley_trials_hope(&chooser->trials, job, option->type);
 		if (cost < least) {
 			least = cost;
 			best = option;
@@ -142,15 +104,74 @@ void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
 			keep_shares(chooser);
 		}
 	}
+	if (best && slot->start > now)
+		slot->why = could_start ? MOTLEY_WHY_FASTER : MOTLEY_WHY_BUSY;
+	else if (best)
+		slot->why = best == soberly_best ? MOTLEY_WHY_BEST : MOTLEY_WHY_TRIAL;
+	return best;
+}
+
+/*
+ * Nodes stand idle while they are gathered for a job. Unless it must not be
+ * delayed, only one job at a time may do that to a type. A job that waits for
+ * one node of a type it chose idles little, and later choices must see it.
+ */
+static bool may_reserve(motley_chooser_t *chooser, const motley_option_t *option, bool is_protected)
+{
+	bool was_draining = chooser->draining[option->type];
+
+	if (option->query.shape.nodes == 1 && chooser->options.count > 1 && !motley_request_is_divisible(&option->query.job->request))
+		return true;
+	chooser->draining[option->type] = true;
+	return is_protected || !was_draining;
+}
+
+static void take_place(motley_chooser_t *chooser, const motley_option_t *option,
+		       const motley_slot_t *slot, motley_guard_t guard)
+{
+	const motley_shape_t *shape = &option->query.shape;
+
+	for (guint i = 0; i < chooser->shares->len; i++)
+		motley_board_take(chooser->board, &g_array_index(chooser->shares, motley_share_t, i),
+				  slot->start, slot->start + slot->seconds, guard);
+	if (!chooser->shares->len)
+		chooser->unreserved[slot->type] += slot->seconds * shape->nodes * shape->each.cpus /
+						   chooser->board->type_cpus[slot->type];
+	if (motley_slot_is_due(slot))
+		motley_trials_add(&chooser->trials, option->query.job->program, slot->type);
+}
+
+/* It cannot start, gets no reservation, and has no choice that bears on others. */
+static bool is_irrelevant(const motley_chooser_t *chooser, const motley_job_t *job, const motley_terms_t *terms)
+{
+	const motley_board_t *board = chooser->board;
+
+	return board->snapshot->starts_only && board->snapshot->cluster->type_count == 1 &&
+	       chooser->draining[0] && !terms->is_protected &&
+	       job->request.cpus > board->free_cpus && job->request.max_nodes > 1;
+}
+
+void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
+			  const motley_terms_t *terms, motley_slot_t *slot, motley_prospect_t *prospects)
+{
+	const motley_option_t *best;
+
+	g_array_set_size(chooser->shares, 0);
+	if (is_irrelevant(chooser, job, terms))
+		return;
+	motley_options_list(&chooser->options, job, prospects);
+	if (job->blocked && chooser->options.count) {
+		slot->why = MOTLEY_WHY_BLOCKED;
+		slot->type = chooser->options.list[0].type;
+		return;
+	}
+	best = choose(chooser, job, terms->type, slot, prospects);
 	if (!best)
 		return;
 	slot->type = best->type;
 	slot->mixed = best->mixed;
 	slot->seconds = best->query.seconds;
-	if (slot->start > now)
-		slot->why = could_start ? MOTLEY_WHY_FASTER : MOTLEY_WHY_BUSY;
-	else
-		slot->why = best == soberly_best ? MOTLEY_WHY_BEST
-						 : MOTLEY_WHY_TRIAL;
-	take_place(chooser, best, slot, guard);
+	if (!motley_slot_is_due(slot) && !may_reserve(chooser, best, terms->is_protected))
+		g_array_set_size(chooser->shares, 0);
+	take_place(chooser, best, slot, terms->guard);
 }

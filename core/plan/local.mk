@@ -6,6 +6,7 @@ libmotley_la_SOURCES += core/plan/plan.c core/plan/plan.h \
 	core/plan/choice.c core/plan/choice.h \
 	core/plan/note.c core/plan/note.h \
 	core/plan/options.c core/plan/options.h \
+	core/plan/prices.c core/plan/prices.h \
 	core/plan/search.c core/plan/search.h \
 	core/plan/timeline.c core/plan/timeline.h \
 	core/plan/trials.c core/plan/trials.h

@@ -9,6 +9,8 @@ typedef struct {
 	motley_query_t query;
 	uint32_t type; /* the slowest */
 	bool mixed;
+	bool lavish; /* some nodes have GPUs or memory that the job does not need */
+	bool asleep; /* some are powered down */
 } motley_option_t;
 
 typedef struct {
@@ -18,6 +20,9 @@ typedef struct {
 	const motley_pool_t *
 		*pools; /* usable ones, of the fastest type first */
 	uint32_t *types;
+	/* The plainest hardware that would do for the job. */
+	bool needs_no_gpu;
+	double least_memory, least_memory_per_cpu;
 } motley_options_t;
 
 void motley_options_init(motley_options_t *options,

@@ -1,6 +1,20 @@
 #include "core/plan/order.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "core/compare.h"
+
+/* By the time it is overdue, a job's log size has fallen by this much... */
+#define AGEING 4
+/* ...and by this many times as much again if it needs the whole cluster. */
+#define WIDE_AGEING 3
+
+typedef struct {
+	float log_size;
+	uint32_t place; /* in priority order */
+	uint32_t job;
+} ranked_t;
 
 static int compare_jobs(const void *left, const void *right, void *data)
 {
@@ -42,11 +56,62 @@ uint32_t motley_order_band(const uint32_t *order, uint32_t count,
 	while (size < count) {
 		const motley_job_t *job = &snapshot->jobs[order[size]];
 
-		if (job->tier != first->tier ||
+		if (job->blocked != first->blocked || job->tier != first->tier ||
 		    2 * (uint64_t) job->priority < first->priority ||
 		    motley_order_is_overdue(job, snapshot->now, config))
 			break;
 		size++;
 	}
 	return MAX(size, 1);
+}
+
+static int compare_sizes(const void *left, const void *right)
+{
+	const ranked_t *a = left, *b = right;
+
+	MOTLEY_ORDER_BY(a->log_size, b->log_size);
+	MOTLEY_ORDER_BY(a->place, b->place);
+	return 0;
+}
+
+/* CPU-seconds on its fastest type. */
+static double size_of(const motley_job_t *job, const motley_node_set_t *set)
+{
+	double seconds = job->time_limit;
+
+	for (uint32_t p = 0; p < set->pool_count; p++)
+		seconds = MIN(seconds, job->etc[set->pools[p].kind->type].seconds);
+	return seconds * MAX(job->request.cpus, 1);
+}
+
+static float log_size_of(const motley_job_t *job, const motley_snapshot_t *snapshot,
+			 const motley_config_t *config, double cluster_cpus)
+{
+	double age = (snapshot->now - job->eligible) / config->overtake_time;
+
+	/* Slurm has given it a date, which only jobs ahead of it may move. */
+	if (job->promised_start > 0)
+		return -INFINITY;
+	return (float) (log(size_of(job, snapshot->node_sets[job->node_set])) -
+			AGEING * age * (1 + WIDE_AGEING * (job->request.cpus / cluster_cpus)));
+}
+
+void motley_order_by_size(uint32_t *order, const motley_snapshot_t *snapshot, const motley_config_t *config)
+{
+	g_autofree ranked_t *ranked = g_new(ranked_t, snapshot->job_count);
+	double cpus = 1;
+	uint32_t count;
+
+	for (uint32_t n = 0; n < snapshot->cluster->node_count; n++)
+		cpus += snapshot->cluster->nodes[n].capacity.cpus;
+	for (uint32_t left = snapshot->job_count; left; left -= count, order += count) {
+		count = motley_order_band(order, left, snapshot, config);
+		if (count == 1 || snapshot->jobs[*order].blocked)
+			continue;
+		for (uint32_t i = 0; i < count; i++)
+			ranked[i] = (ranked_t){ log_size_of(&snapshot->jobs[order[i]], snapshot, config, cpus), i, order[i] };
+		qsort(ranked, count, sizeof(*ranked), compare_sizes);
+		for (uint32_t i = 0; i < count; i++)
+			order[i] = ranked[i].job;
+	}
 }

@@ -14,6 +14,9 @@ struct motley_plan {
 	GArray *shares;
 	GArray *due;
 	double lifetime;
+	/* The least that any waiting job has of each. */
+	uint32_t least_tier, least_priority;
+	int32_t least_cpus;
 };
 
 /* Slurm's backfill promises whole nodes, for the whole time limit. */
@@ -44,12 +47,12 @@ static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
 	motley_prospect_t *prospects =
 		&plan->prospects[(size_t) index * type_count];
 	motley_slot_t *slot = &plan->slots[index];
-	motley_guard_t guard = {
-		job->tier,
-		job->priority,
-		motley_order_is_overdue(job, snapshot->now, config),
+	motley_terms_t terms = {
+		.type = type,
+		.guard = { job->tier, job->priority, motley_order_is_overdue(job, snapshot->now, config) },
 	};
 
+	terms.is_protected = motley_guard_bars(&terms.guard, plan->least_tier, plan->least_priority);
 	for (uint32_t t = 0; t < type_count; t++)
 		prospects[t] = (motley_prospect_t){ MOTLEY_CLOSED, INFINITY };
 	slot->prospects = prospects;
@@ -57,7 +60,7 @@ static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
 		honour_promise(chooser->board, job);
 		return;
 	}
-	motley_chooser_place(chooser, job, type, guard, slot, prospects);
+	motley_chooser_place(chooser, job, &terms, slot, prospects);
 	slot->share_count = chooser->shares->len;
 	g_array_append_vals(plan->shares, chooser->shares->data,
 			    slot->share_count);
@@ -111,6 +114,21 @@ static void link_shares(motley_plan_t *plan, const uint32_t *order,
 	}
 }
 
+static void find_least(motley_plan_t *plan, const motley_snapshot_t *snapshot)
+{
+	plan->least_tier = plan->least_priority = UINT32_MAX;
+	plan->least_cpus = INT32_MAX;
+	for (uint32_t j = 0; j < snapshot->job_count; j++) {
+		const motley_job_t *job = &snapshot->jobs[j];
+
+		if (job->blocked)
+			continue;
+		plan->least_tier = MIN(plan->least_tier, job->tier);
+		plan->least_priority = MIN(plan->least_priority, job->priority);
+		plan->least_cpus = MIN(plan->least_cpus, job->request.cpus);
+	}
+}
+
 motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
 				  const motley_config_t *config)
 {
@@ -128,11 +146,14 @@ motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
 	plan->shares = g_array_new(FALSE, FALSE, sizeof(motley_share_t));
 	plan->due = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
+	find_least(plan, snapshot);
 	motley_board_init(&board, snapshot);
 	motley_chooser_init(&chooser, &board);
 	if (config->algorithm >= MOTLEY_FIRST_HEURISTIC)
 		placed = place_batches(plan, &chooser, config, order);
-	while (placed < snapshot->job_count)
+	else
+		motley_order_by_size(order, snapshot, config);
+	while (placed < snapshot->job_count && !(snapshot->starts_only && board.free_cpus < plan->least_cpus))
 		place_job(plan, &chooser, config, order[placed++],
 			  MOTLEY_ANY_TYPE);
 	link_shares(plan, order, snapshot->job_count);

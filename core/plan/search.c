@@ -73,7 +73,7 @@ static double earliest_on(const motley_search_t *search,
 static bool is_full_now(const motley_search_t *search,
 			const motley_pool_t *pool)
 {
-	return !search->board->type_open[pool->kind->type];
+	return !search->board->type_free[pool->kind->type];
 }
 
 /* Add nodes that have room at when, of those open now or not, until enough. */

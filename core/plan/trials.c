@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Whatever others say of an untried type, it may be twice as fast for this. */
-#define UNTRIED_DOUBT M_LN2
+/* Whatever others say of an untried type, this much doubt is left, in logs. */
+#define UNTRIED_DOUBT 0.5
 
 static void *pair_key(uint32_t program, uint32_t type)
 {

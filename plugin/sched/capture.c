@@ -232,14 +232,13 @@ static void estimate_running(capture_t *capture,
 			     const motley_estimator_t *estimator)
 {
 	const motley_cluster_t *cluster = capture->snapshot.cluster;
-	g_autofree motley_estimate_t *etc =
-		g_new(motley_estimate_t, cluster->type_count);
 	const motley_share_t *shares = (const void *) capture->shares->data;
 
 	for (guint j = 0; j < capture->running->len; j++) {
 		motley_running_t *job =
 			&g_array_index(capture->running, motley_running_t, j);
 		const entry_t *entry = capture->running_entries->pdata[j];
+		motley_estimate_t *etc = &capture->etc[(size_t) (capture->jobs->len + j) * cluster->type_count];
 
 		job->shares = shares;
 		shares += job->share_count;
@@ -256,8 +255,6 @@ static void estimate_waiting(capture_t *capture,
 	const motley_cluster_t *cluster = capture->snapshot.cluster;
 	motley_job_t *jobs = (void *) capture->jobs->data;
 
-	capture->etc = g_new(motley_estimate_t,
-			     (size_t) capture->jobs->len * cluster->type_count);
 	for (guint j = 0; j < capture->jobs->len; j++) {
 		const entry_t *entry = capture->job_entries->pdata[j];
 		motley_estimate_t *etc =
@@ -280,6 +277,7 @@ void capture_complete(capture_t *capture, const motley_estimator_t *estimator)
 	motley_snapshot_t *snapshot = &capture->snapshot;
 
 	capture->node_sets = allowed_make_sets(&capture->allowed);
+	capture->etc = g_new(motley_estimate_t, (size_t) (capture->jobs->len + capture->running->len) * snapshot->cluster->type_count);
 	estimate_running(capture, estimator);
 	estimate_waiting(capture, estimator);
 	snapshot->node_sets = (const void *) capture->node_sets->pdata;

@@ -18,6 +18,7 @@ typedef struct {
 	motley_cluster_t cluster;
 	motley_job_t jobs[MOST_JOBS];
 	motley_estimate_t etc[MOST_JOBS][MOST_TYPES];
+	motley_estimate_t same_everywhere[MOST_TYPES];
 	motley_running_t running[MOST_JOBS];
 	motley_share_t shares[MOST_JOBS];
 	motley_closure_t closures[MOST_NODES];
@@ -55,6 +56,8 @@ static inline scene_t *scene_create(uint32_t types, uint32_t per_type,
 					       .jobs = scene->jobs,
 					       .running = scene->running,
 					       .closures = scene->closures };
+	for (uint32_t t = 0; t < MOST_TYPES; t++)
+		scene->same_everywhere[t].seconds = 1;
 	motley_config_load(&scene->config, NULL, NULL);
 	return scene;
 }
@@ -104,8 +107,8 @@ static inline void scene_occupy(scene_t *scene, uint32_t node, int32_t cpus,
 
 	scene->shares[index] = (motley_share_t){ node, { .cpus = cpus } };
 	scene->running[index] =
-		(motley_running_t){ .time_limit = 1e6,
-				    .estimate = well_known(seconds),
+		(motley_running_t){ .time_limit = INFINITY,
+				    .etc = scene->same_everywhere, .estimate = well_known(seconds),
 				    .shares = &scene->shares[index],
 				    .share_count = 1 };
 }
