@@ -18,6 +18,28 @@ motley_estimator_t *motley_estimator_create(void)
 	return estimator;
 }
 
+static float median_of(motley_normal_t time)
+{
+	return expf(CLAMP(time.mean, MIN_LOG_SECONDS, MAX_LOG_SECONDS));
+}
+
+/* A class that has always had one limit does not show that its size follows it.
+ */
+static void add_times_as_before(motley_estimate_t *out,
+				const motley_estimator_t *estimator,
+				const motley_lineage_t *lineage,
+				motley_job_class_t job,
+				const char *const *types, uint32_t type_count)
+{
+	motley_forecast_t forecast;
+
+	job.time_limit = lineage->at[MOTLEY_SCOPE_CLASS]->only_limit;
+	motley_forecast_init(&forecast, estimator, lineage, &job);
+	for (uint32_t i = 0; i < type_count; i++)
+		out[i].as_before = median_of(motley_forecast_on(
+			&forecast, motley_key_of_text(types[i])));
+}
+
 void motley_estimator_predict(motley_estimate_t *out,
 			      const motley_estimator_t *estimator,
 			      const motley_job_class_t *job_class,
@@ -35,14 +57,16 @@ void motley_estimator_predict(motley_estimate_t *out,
 		motley_normal_t time = motley_forecast_on(&forecast, type);
 
 		out[i] = (motley_estimate_t){
-			.seconds = expf(CLAMP(time.mean, MIN_LOG_SECONDS,
-					      MAX_LOG_SECONDS)),
+			.seconds = median_of(time),
 			.spread = sqrtf(time.variance + forecast.guess.noise),
 			.doubt = sqrtf(time.variance),
 			.runs = cell ? cell->runs : 0,
 			.crashes = cell && motley_cells_crashes(cells, cell),
 		};
 	}
+	if (job_class->time_limit < lineage.at[MOTLEY_SCOPE_CLASS]->only_limit)
+		add_times_as_before(out, estimator, &lineage, *job_class, types,
+				    type_count);
 }
 
 void motley_estimator_destroy(motley_estimator_t *estimator)

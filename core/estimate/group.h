@@ -32,6 +32,8 @@ struct motley_group {
 	motley_trend_t trend[2]; /* without and with a time limit */
 	motley_campaigns_t campaigns;
 	motley_speeds_t speeds;
+	double only_limit; /* of a class: 0 before its first run, NAN if they
+			      differ */
 	GList link;
 };
 

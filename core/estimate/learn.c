@@ -305,6 +305,12 @@ static void learn_time(motley_estimator_t *estimator,
 		      completed);
 }
 
+static void note_limit(motley_group_t *own, double limit)
+{
+	own->only_limit =
+		own->only_limit == 0 || own->only_limit == limit ? limit : NAN;
+}
+
 void motley_estimator_learn(motley_estimator_t *estimator,
 			    const motley_run_t *run)
 {
@@ -316,6 +322,7 @@ void motley_estimator_learn(motley_estimator_t *estimator,
 	    run->outcome == MOTLEY_RUN_NODE_FAILED)
 		return;
 	lineage = motley_groups_use(&estimator->groups, &run->job_class);
+	note_limit(lineage.at[MOTLEY_SCOPE_CLASS], run->job_class.time_limit);
 	cells = &lineage.at[MOTLEY_SCOPE_CLASS]->cells;
 	cell = motley_cells_use(cells, motley_key_of_text(run->type));
 	motley_cells_count(cells, cell, run);

@@ -27,7 +27,7 @@ typedef struct {
 	double elapsed;
 	double time_limit;
 	const motley_estimate_t *etc; /* one for each node type */
-	motley_estimate_t estimate; /* on its slowest node */
+	motley_estimate_t estimate;   /* on its slowest node */
 	const motley_share_t *shares;
 	uint32_t share_count;
 } motley_running_t;

@@ -18,6 +18,8 @@ static int risk_of(const motley_estimate_t *estimate, double time_limit)
 		return RISK_CRASH;
 	if (estimate->seconds > time_limit)
 		return RISK_OVER_LIMIT;
+	if (estimate->as_before > time_limit)
+		return RISK_NEAR_LIMIT;
 	/* Doubt is left out, or no untried type would ever be tried. */
 	if (estimate->runs &&
 	    estimate->seconds * (1 + SAFETY_MARGIN * (estimate->spread -

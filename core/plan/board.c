@@ -24,7 +24,8 @@ static uint32_t type_of(const motley_board_t *board, uint32_t node)
 
 static void update_first_free(motley_lane_t *lane)
 {
-	lane->first_free = motley_timeline_earliest(&lane->line, lane->first_free, INFINITY, 0,
+	lane->first_free = motley_timeline_earliest(
+		&lane->line, lane->first_free, INFINITY, 0,
 		(motley_resources_t){ .cpus = 1, INT32_MIN, INT32_MIN });
 }
 
@@ -37,7 +38,8 @@ static bool *find_contested(const motley_snapshot_t *snapshot)
 		const motley_node_set_t *set = snapshot->node_sets[s];
 
 		for (uint32_t p = 1; p < set->pool_count; p++) {
-			uint32_t type = set->pools[p].kind->type, before = set->pools[p - 1].kind->type;
+			uint32_t type = set->pools[p].kind->type,
+				 before = set->pools[p - 1].kind->type;
 
 			if (type != before)
 				contested[type] = contested[before] = true;
@@ -53,9 +55,11 @@ static bool *find_contested(const motley_snapshot_t *snapshot)
  */
 static double time_left(const motley_running_t *job, bool contested)
 {
-	if (!contested && isfinite(job->time_limit) && job->time_limit > job->elapsed)
+	if (!contested && isfinite(job->time_limit) &&
+	    job->time_limit > job->elapsed)
 		return job->time_limit - job->elapsed;
-	return motley_estimate_remaining(&job->estimate, job->elapsed, job->time_limit);
+	return motley_estimate_remaining(&job->estimate, job->elapsed,
+					 job->time_limit);
 }
 
 static void add_running(motley_board_t *board)
@@ -67,7 +71,10 @@ static void add_running(motley_board_t *board)
 
 	for (uint32_t j = 0; j < snapshot->running_count; j++) {
 		const motley_running_t *job = &snapshot->running[j];
-		double left = time_left(job, job->share_count && contested[type_of(board, job->shares[0].node)]);
+		double left = time_left(
+			job,
+			job->share_count &&
+				contested[type_of(board, job->shares[0].node)]);
 
 		endings[j] = (ending_t){ snapshot->now + left, job };
 		for (uint32_t s = 0; s < job->share_count; s++) {
@@ -127,7 +134,8 @@ void motley_board_init(motley_board_t *board, const motley_snapshot_t *snapshot)
 	add_closures(board);
 	board->free_cpus = 0;
 	for (uint32_t n = 0; n < cluster->node_count; n++) {
-		int32_t free_cpus = MAX(board->lanes[n].line.steps[0].free.cpus, 0);
+		int32_t free_cpus =
+			MAX(board->lanes[n].line.steps[0].free.cpus, 0);
 
 		update_first_free(&board->lanes[n]);
 		board->type_free[type_of(board, n)] += free_cpus;

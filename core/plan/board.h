@@ -27,7 +27,7 @@ typedef struct {
 	motley_lane_t *lanes; /* one for each node */
 	double *type_cpus;    /* for each type, like the next two */
 	double *type_work;    /* CPU-seconds running or planned */
-	int64_t *type_free; /* CPUs, now */
+	int64_t *type_free;   /* CPUs, now */
 	int64_t free_cpus;    /* now */
 } motley_board_t;
 
@@ -40,13 +40,19 @@ void motley_board_clear(motley_board_t *board);
 void motley_board_take(motley_board_t *board, const motley_share_t *share,
 		       double from, double until, motley_guard_t guard);
 
-static inline bool motley_guard_bars(const motley_guard_t *guard, uint32_t tier, uint32_t priority)
+static inline bool motley_guard_bars(const motley_guard_t *guard, uint32_t tier,
+				     uint32_t priority)
 {
-	return guard->against_all || guard->tier > tier || guard->priority > 2 * (uint64_t) priority;
+	return guard->against_all || guard->tier > tier ||
+	       guard->priority > 2 * (uint64_t) priority;
 }
 
-/* How long a gap the job needs on the lane, if it is expected to take seconds. */
-static inline double motley_lane_span(const motley_lane_t *lane, const motley_job_t *job, double seconds)
+/* How long a gap the job needs on the lane, if it is expected to take seconds.
+ */
+static inline double motley_lane_span(const motley_lane_t *lane,
+				      const motley_job_t *job, double seconds)
 {
-	return motley_guard_bars(&lane->guard, job->tier, job->priority) ? job->time_limit : seconds;
+	return motley_guard_bars(&lane->guard, job->tier, job->priority)
+		       ? job->time_limit
+		       : seconds;
 }

@@ -11,7 +11,8 @@
 #define RESERVING_EFFORT 10000000
 #define TOTAL_EFFORT 40000000
 
-/* Time on GPU and large-memory nodes counts extra for a job that needs neither. */
+/* Time on GPU and large-memory nodes counts extra for a job that needs neither.
+ */
 #define LAVISH_FACTOR 2.0
 
 /* What it is taken to cost to power a node up. */
@@ -43,21 +44,25 @@ void motley_chooser_clear(motley_chooser_t *chooser)
 }
 
 /* The option's earliest start; search.shares holds its place, or nothing. */
-static double find_start(motley_chooser_t *chooser, const motley_option_t *option)
+static double find_start(motley_chooser_t *chooser,
+			 const motley_option_t *option)
 {
 	const motley_board_t *board = chooser->board;
 	motley_search_t *search = &chooser->search;
 	double now = board->snapshot->now;
 
-	if (search->visits < TOTAL_EFFORT && motley_search_now(search, &option->query))
+	if (search->visits < TOTAL_EFFORT &&
+	    motley_search_now(search, &option->query))
 		return now;
 	if (search->visits < RESERVING_EFFORT)
 		return motley_search_later(search, &option->query);
 	g_array_set_size(search->shares, 0);
-	return now + 1 + board->type_work[option->type] / board->type_cpus[option->type];
+	return now + 1 +
+	       board->type_work[option->type] / board->type_cpus[option->type];
 }
 
-static double cost_of(const motley_chooser_t *chooser, const motley_option_t *option, double wait)
+static double cost_of(const motley_chooser_t *chooser,
+		      const motley_option_t *option, double wait)
 {
 	return wait + (option->asleep ? WAKING_SECONDS : 0) +
 	       option->query.seconds * chooser->prices[option->type] *
@@ -73,8 +78,10 @@ static void keep_shares(motley_chooser_t *chooser)
 }
 
 /* The cheapest option, or NULL. Sets the slot's start and why. */
-static const motley_option_t *choose(motley_chooser_t *chooser, const motley_job_t *job,
-				     uint32_t type, motley_slot_t *slot, motley_prospect_t *prospects)
+static const motley_option_t *choose(motley_chooser_t *chooser,
+				     const motley_job_t *job, uint32_t type,
+				     motley_slot_t *slot,
+				     motley_prospect_t *prospects)
 {
 	const motley_option_t *best = NULL, *soberly_best = NULL;
 	double now = chooser->board->snapshot->now;
@@ -84,19 +91,25 @@ static const motley_option_t *choose(motley_chooser_t *chooser, const motley_job
 	for (uint32_t i = 0; i < chooser->options.count; i++) {
 		const motley_option_t *option = &chooser->options.list[i];
 		double start = find_start(chooser, option);
-		double wait = start > now ? start - now + chooser->unreserved[option->type] : 0;
+		double wait =
+			start > now ? start - now +
+					      chooser->unreserved[option->type]
+				    : 0;
 		double cost = cost_of(chooser, option, wait);
 
-		prospects[option->type].wait = MIN(prospects[option->type].wait, (float) wait);
+		prospects[option->type].wait =
+			MIN(prospects[option->type].wait, (float) wait);
 		could_start |= start <= now;
-		if (type != MOTLEY_ANY_TYPE && (option->type != type || option->mixed))
+		if (type != MOTLEY_ANY_TYPE &&
+		    (option->type != type || option->mixed))
 			continue;
 		if (cost < soberly_least) {
 			soberly_least = cost;
 			soberly_best = option;
 		}
 		if (start <= now && !option->mixed)
-			cost *= motley_trials_hope(&chooser->trials, job, option->type);
+			cost *= motley_trials_hope(&chooser->trials, job,
+						   option->type);
 		if (cost < least) {
 			least = cost;
 			best = option;
@@ -107,7 +120,8 @@ static const motley_option_t *choose(motley_chooser_t *chooser, const motley_job
 	if (best && slot->start > now)
 		slot->why = could_start ? MOTLEY_WHY_FASTER : MOTLEY_WHY_BUSY;
 	else if (best)
-		slot->why = best == soberly_best ? MOTLEY_WHY_BEST : MOTLEY_WHY_TRIAL;
+		slot->why = best == soberly_best ? MOTLEY_WHY_BEST
+						 : MOTLEY_WHY_TRIAL;
 	return best;
 }
 
@@ -116,11 +130,13 @@ static const motley_option_t *choose(motley_chooser_t *chooser, const motley_job
  * delayed, only one job at a time may do that to a type. A job that waits for
  * one node of a type it chose idles little, and later choices must see it.
  */
-static bool may_reserve(motley_chooser_t *chooser, const motley_option_t *option, bool is_protected)
+static bool may_reserve(motley_chooser_t *chooser,
+			const motley_option_t *option, bool is_protected)
 {
 	bool was_draining = chooser->draining[option->type];
 
-	if (option->query.shape.nodes == 1 && chooser->options.count > 1 && !motley_request_is_divisible(&option->query.job->request))
+	if (option->query.shape.nodes == 1 && chooser->options.count > 1 &&
+	    !motley_request_is_divisible(&option->query.job->request))
 		return true;
 	chooser->draining[option->type] = true;
 	return is_protected || !was_draining;
@@ -132,27 +148,36 @@ static void take_place(motley_chooser_t *chooser, const motley_option_t *option,
 	const motley_shape_t *shape = &option->query.shape;
 
 	for (guint i = 0; i < chooser->shares->len; i++)
-		motley_board_take(chooser->board, &g_array_index(chooser->shares, motley_share_t, i),
-				  slot->start, slot->start + slot->seconds, guard);
+		motley_board_take(
+			chooser->board,
+			&g_array_index(chooser->shares, motley_share_t, i),
+			slot->start, slot->start + slot->seconds, guard);
 	if (!chooser->shares->len)
-		chooser->unreserved[slot->type] += slot->seconds * shape->nodes * shape->each.cpus /
-						   chooser->board->type_cpus[slot->type];
+		chooser->unreserved[slot->type] +=
+			slot->seconds * shape->nodes * shape->each.cpus /
+			chooser->board->type_cpus[slot->type];
 	if (motley_slot_is_due(slot))
-		motley_trials_add(&chooser->trials, option->query.job->program, slot->type);
+		motley_trials_add(&chooser->trials, option->query.job->program,
+				  slot->type);
 }
 
-/* It cannot start, gets no reservation, and has no choice that bears on others. */
-static bool is_irrelevant(const motley_chooser_t *chooser, const motley_job_t *job, const motley_terms_t *terms)
+/* It cannot start, gets no reservation, and has no choice that bears on others.
+ */
+static bool is_irrelevant(const motley_chooser_t *chooser,
+			  const motley_job_t *job, const motley_terms_t *terms)
 {
 	const motley_board_t *board = chooser->board;
 
-	return board->snapshot->starts_only && board->snapshot->cluster->type_count == 1 &&
+	return board->snapshot->starts_only &&
+	       board->snapshot->cluster->type_count == 1 &&
 	       chooser->draining[0] && !terms->is_protected &&
-	       job->request.cpus > board->free_cpus && job->request.max_nodes > 1;
+	       job->request.cpus > board->free_cpus &&
+	       job->request.max_nodes > 1;
 }
 
 void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
-			  const motley_terms_t *terms, motley_slot_t *slot, motley_prospect_t *prospects)
+			  const motley_terms_t *terms, motley_slot_t *slot,
+			  motley_prospect_t *prospects)
 {
 	const motley_option_t *best;
 
@@ -171,7 +196,8 @@ void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
 	slot->type = best->type;
 	slot->mixed = best->mixed;
 	slot->seconds = best->query.seconds;
-	if (!motley_slot_is_due(slot) && !may_reserve(chooser, best, terms->is_protected))
+	if (!motley_slot_is_due(slot) &&
+	    !may_reserve(chooser, best, terms->is_protected))
 		g_array_set_size(chooser->shares, 0);
 	take_place(chooser, best, slot, terms->guard);
 }

@@ -11,10 +11,11 @@ typedef struct {
 	motley_search_t search;
 	motley_options_t options;
 	motley_trials_t trials;
-	double *prices; /* for each type, like the next two */
-	bool *draining; /* nodes are being gathered for a wide job */
-	double *unreserved; /* seconds of the whole type that are planned but not on the board */
-	GArray *shares;	     /* of motley_share_t: the last job's place */
+	double *prices;	    /* for each type, like the next two */
+	bool *draining;	    /* nodes are being gathered for a wide job */
+	double *unreserved; /* seconds of the whole type that are planned but
+			       not on the board */
+	GArray *shares;	    /* of motley_share_t: the last job's place */
 } motley_chooser_t;
 
 typedef struct {
@@ -31,4 +32,5 @@ void motley_chooser_clear(motley_chooser_t *chooser);
  * chooser->shares, and take the place on the board.
  */
 void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
-			  const motley_terms_t *terms, motley_slot_t *slot, motley_prospect_t *prospects);
+			  const motley_terms_t *terms, motley_slot_t *slot,
+			  motley_prospect_t *prospects);

@@ -7,7 +7,8 @@
 /* A node has large memory if it has this many times the least that would do. */
 #define LARGE_MEMORY_FACTOR 2
 
-void motley_options_init(motley_options_t *options, const motley_snapshot_t *snapshot)
+void motley_options_init(motley_options_t *options,
+			 const motley_snapshot_t *snapshot)
 {
 	const motley_cluster_t *cluster = snapshot->cluster;
 
@@ -39,19 +40,24 @@ static double memory_per_cpu(const motley_node_t *node)
 }
 
 /* Whether the node has GPUs or memory that this job could do without. */
-static bool is_lavish(const motley_options_t *options, const motley_node_t *node)
+static bool is_lavish(const motley_options_t *options,
+		      const motley_node_t *node)
 {
 	return (node->capacity.gpus && options->needs_no_gpu) ||
-	       (node->capacity.memory > LARGE_MEMORY_FACTOR * options->least_memory &&
-		memory_per_cpu(node) > LARGE_MEMORY_FACTOR * options->least_memory_per_cpu);
+	       (node->capacity.memory >
+			LARGE_MEMORY_FACTOR * options->least_memory &&
+		memory_per_cpu(node) >
+			LARGE_MEMORY_FACTOR * options->least_memory_per_cpu);
 }
 
 /* Offer the pools from first to end, if they have enough nodes. */
-static bool add_option(motley_options_t *options, const motley_job_t *job, uint32_t first, uint32_t end)
+static bool add_option(motley_options_t *options, const motley_job_t *job,
+		       uint32_t first, uint32_t end)
 {
 	motley_option_t *option = &options->list[options->count];
 
-	if (!motley_query_init(&option->query, job, &options->pools[first], end - first))
+	if (!motley_query_init(&option->query, job, &options->pools[first],
+			       end - first))
 		return false;
 	option->type = options->pools[end - 1]->kind->type;
 	option->mixed = options->pools[first]->kind->type != option->type;
@@ -60,49 +66,58 @@ static bool add_option(motley_options_t *options, const motley_job_t *job, uint3
 		option->lavish |= is_lavish(options, options->pools[p]->kind);
 		option->asleep |= options->pools[p]->kind->asleep;
 	}
-	option->query.seconds = motley_estimate_remaining(&job->etc[option->type], 0, job->time_limit);
+	option->query.seconds = motley_estimate_remaining(
+		&job->etc[option->type], 0, job->time_limit);
 	options->count++;
 	return true;
 }
 
-/* Append the type's pools that are plain, or those that are not; returns the end. */
+/* Append the type's pools that are plain, or those that are not; returns the
+ * end. */
 static uint32_t add_pools(motley_options_t *options, const motley_job_t *job,
 			  uint32_t type, bool plain, uint32_t end)
 {
-	const motley_node_set_t *set = options->snapshot->node_sets[job->node_set];
+	const motley_node_set_t *set =
+		options->snapshot->node_sets[job->node_set];
 
 	for (uint32_t p = 0; p < set->pool_count; p++) {
 		const motley_node_t *kind = set->pools[p].kind;
 
-		if (kind->type == type && (!kind->asleep && !is_lavish(options, kind)) == plain &&
+		if (kind->type == type &&
+		    (!kind->asleep && !is_lavish(options, kind)) == plain &&
 		    can_hold(&set->pools[p], job))
 			options->pools[end++] = &set->pools[p];
 	}
 	return end;
 }
 
-static void add_types(motley_options_t *options, const motley_job_t *job, uint32_t type_count)
+static void add_types(motley_options_t *options, const motley_job_t *job,
+		      uint32_t type_count)
 {
 	uint32_t end = 0;
 
 	for (uint32_t rank = 0; rank < type_count; rank++) {
-		uint32_t type = options->types[rank], first = end, before = options->count;
+		uint32_t type = options->types[rank], first = end,
+			 before = options->count;
 		uint32_t plain_end = add_pools(options, job, type, true, first);
 
 		end = add_pools(options, job, type, false, plain_end);
 		if (first < plain_end && plain_end < end)
 			add_option(options, job, first, plain_end);
 		add_option(options, job, first, end);
-		if (rank && (options->count == before ||
-			     options->list[options->count - 1].query.shape.nodes > 1 ||
-			     motley_request_is_divisible(&job->request)))
+		if (rank &&
+		    (options->count == before ||
+		     options->list[options->count - 1].query.shape.nodes > 1 ||
+		     motley_request_is_divisible(&job->request)))
 			add_option(options, job, 0, end);
 	}
 }
 
-static void open_types(motley_options_t *options, const motley_job_t *job, motley_prospect_t *prospects)
+static void open_types(motley_options_t *options, const motley_job_t *job,
+		       motley_prospect_t *prospects)
 {
-	const motley_node_set_t *set = options->snapshot->node_sets[job->node_set];
+	const motley_node_set_t *set =
+		options->snapshot->node_sets[job->node_set];
 
 	options->needs_no_gpu = false;
 	options->least_memory = options->least_memory_per_cpu = INFINITY;
@@ -113,24 +128,29 @@ static void open_types(motley_options_t *options, const motley_job_t *job, motle
 			continue;
 		prospects[kind->type].access = MOTLEY_OPEN;
 		options->needs_no_gpu |= !kind->capacity.gpus;
-		options->least_memory = MIN(options->least_memory, kind->capacity.memory);
-		options->least_memory_per_cpu = MIN(options->least_memory_per_cpu, memory_per_cpu(kind));
+		options->least_memory =
+			MIN(options->least_memory, kind->capacity.memory);
+		options->least_memory_per_cpu = MIN(
+			options->least_memory_per_cpu, memory_per_cpu(kind));
 	}
 }
 
-void motley_options_list(motley_options_t *options, const motley_job_t *job, motley_prospect_t *prospects)
+void motley_options_list(motley_options_t *options, const motley_job_t *job,
+			 motley_prospect_t *prospects)
 {
 	uint32_t type_count = options->snapshot->cluster->type_count;
 	uint32_t open;
 
 	options->count = 0;
 	open_types(options, job, prospects);
-	open = motley_access_rank(options->types, prospects, job->etc, type_count, job->time_limit);
+	open = motley_access_rank(options->types, prospects, job->etc,
+				  type_count, job->time_limit);
 	add_types(options, job, open);
 	if (options->count)
 		return;
 	/* The safe types have too few nodes for it: any will have to do. */
 	open_types(options, job, prospects);
-	open = motley_access_rank(options->types, prospects, job->etc, type_count, INFINITY);
+	open = motley_access_rank(options->types, prospects, job->etc,
+				  type_count, INFINITY);
 	add_types(options, job, open);
 }

@@ -9,7 +9,8 @@ typedef struct {
 	motley_query_t query;
 	uint32_t type; /* the slowest */
 	bool mixed;
-	bool lavish; /* some nodes have GPUs or memory that the job does not need */
+	bool lavish; /* some nodes have GPUs or memory that the job does not
+			need */
 	bool asleep; /* some are powered down */
 } motley_option_t;
 

@@ -6,7 +6,7 @@
 #include "core/compare.h"
 
 /* By the time it is overdue, a job's log size has fallen by this much... */
-#define AGEING 4
+#define AGEING 12
 /* ...and by this many times as much again if it needs the whole cluster. */
 #define WIDE_AGEING 3
 
@@ -56,7 +56,8 @@ uint32_t motley_order_band(const uint32_t *order, uint32_t count,
 	while (size < count) {
 		const motley_job_t *job = &snapshot->jobs[order[size]];
 
-		if (job->blocked != first->blocked || job->tier != first->tier ||
+		if (job->blocked != first->blocked ||
+		    job->tier != first->tier ||
 		    2 * (uint64_t) job->priority < first->priority ||
 		    motley_order_is_overdue(job, snapshot->now, config))
 			break;
@@ -80,11 +81,13 @@ static double size_of(const motley_job_t *job, const motley_node_set_t *set)
 	double seconds = job->time_limit;
 
 	for (uint32_t p = 0; p < set->pool_count; p++)
-		seconds = MIN(seconds, job->etc[set->pools[p].kind->type].seconds);
+		seconds = MIN(seconds,
+			      job->etc[set->pools[p].kind->type].seconds);
 	return seconds * MAX(job->request.cpus, 1);
 }
 
-static float log_size_of(const motley_job_t *job, const motley_snapshot_t *snapshot,
+static float log_size_of(const motley_job_t *job,
+			 const motley_snapshot_t *snapshot,
 			 const motley_config_t *config, double cluster_cpus)
 {
 	double age = (snapshot->now - job->eligible) / config->overtake_time;
@@ -93,10 +96,13 @@ static float log_size_of(const motley_job_t *job, const motley_snapshot_t *snaps
 	if (job->promised_start > 0)
 		return -INFINITY;
 	return (float) (log(size_of(job, snapshot->node_sets[job->node_set])) -
-			AGEING * age * (1 + WIDE_AGEING * (job->request.cpus / cluster_cpus)));
+			AGEING * age *
+				(1 + WIDE_AGEING * (job->request.cpus /
+						    cluster_cpus)));
 }
 
-void motley_order_by_size(uint32_t *order, const motley_snapshot_t *snapshot, const motley_config_t *config)
+void motley_order_by_size(uint32_t *order, const motley_snapshot_t *snapshot,
+			  const motley_config_t *config)
 {
 	g_autofree ranked_t *ranked = g_new(ranked_t, snapshot->job_count);
 	double cpus = 1;
@@ -104,12 +110,17 @@ void motley_order_by_size(uint32_t *order, const motley_snapshot_t *snapshot, co
 
 	for (uint32_t n = 0; n < snapshot->cluster->node_count; n++)
 		cpus += snapshot->cluster->nodes[n].capacity.cpus;
-	for (uint32_t left = snapshot->job_count; left; left -= count, order += count) {
+	for (uint32_t left = snapshot->job_count; left;
+	     left -= count, order += count) {
 		count = motley_order_band(order, left, snapshot, config);
 		if (count == 1 || snapshot->jobs[*order].blocked)
 			continue;
 		for (uint32_t i = 0; i < count; i++)
-			ranked[i] = (ranked_t){ log_size_of(&snapshot->jobs[order[i]], snapshot, config, cpus), i, order[i] };
+			ranked[i] = (ranked_t){
+				log_size_of(&snapshot->jobs[order[i]], snapshot,
+					    config, cpus),
+				i, order[i]
+			};
 		qsort(ranked, count, sizeof(*ranked), compare_sizes);
 		for (uint32_t i = 0; i < count; i++)
 			order[i] = ranked[i].job;

@@ -8,6 +8,12 @@
 /* Batches for a mapping heuristic in one plan; later jobs go by MCT. */
 #define MOST_BATCHES 64
 
+/*
+ * Jobs that outlast their estimates can put a reservation off again and again.
+ * After this share of OvertakeTime, others must fit before it by their limits.
+ */
+#define FIRM_SHARE (1.0 / 6)
+
 struct motley_plan {
 	motley_slot_t *slots;
 	motley_prospect_t *prospects;
@@ -47,12 +53,15 @@ static void place_job(motley_plan_t *plan, motley_chooser_t *chooser,
 	motley_prospect_t *prospects =
 		&plan->prospects[(size_t) index * type_count];
 	motley_slot_t *slot = &plan->slots[index];
-	motley_terms_t terms = {
-		.type = type,
-		.guard = { job->tier, job->priority, motley_order_is_overdue(job, snapshot->now, config) },
-	};
+	motley_terms_t terms = { .type = type,
+				 .guard = { job->tier, job->priority, false } };
 
-	terms.is_protected = motley_guard_bars(&terms.guard, plan->least_tier, plan->least_priority);
+	terms.is_protected =
+		motley_order_is_overdue(job, snapshot->now, config) ||
+		motley_guard_bars(&terms.guard, plan->least_tier,
+				  plan->least_priority);
+	terms.guard.against_all = snapshot->now - job->eligible >=
+				  FIRM_SHARE * config->overtake_time;
 	for (uint32_t t = 0; t < type_count; t++)
 		prospects[t] = (motley_prospect_t){ MOTLEY_CLOSED, INFINITY };
 	slot->prospects = prospects;
@@ -153,7 +162,8 @@ motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
 		placed = place_batches(plan, &chooser, config, order);
 	else
 		motley_order_by_size(order, snapshot, config);
-	while (placed < snapshot->job_count && !(snapshot->starts_only && board.free_cpus < plan->least_cpus))
+	while (placed < snapshot->job_count &&
+	       !(snapshot->starts_only && board.free_cpus < plan->least_cpus))
 		place_job(plan, &chooser, config, order[placed++],
 			  MOTLEY_ANY_TYPE);
 	link_shares(plan, order, snapshot->job_count);

@@ -1,13 +1,14 @@
 /*
  * A job that takes a busy, fast node delays others, and should do so only if it
- * gains much by it. With that in its price, each type goes to the jobs that gain
- * most from it.
+ * gains much by it. With that in its price, each type goes to the jobs that
+ * gain most from it.
  */
 #include "core/plan/prices.h"
 
 #include <math.h>
 
-/* A gain in time smaller than this share does not outweigh the site's Weight. */
+/* A gain in time smaller than this share does not outweigh the site's Weight.
+ */
 #define WEIGHT_MARGIN 0.03
 
 static void add_weight_margins(double *prices, const motley_cluster_t *cluster)
@@ -24,11 +25,13 @@ static void add_weight_margins(double *prices, const motley_cluster_t *cluster)
 	for (uint32_t t = 0; t < cluster->type_count; t++)
 		for (uint32_t other = 0; other < cluster->type_count; other++)
 			if (lowest[other] < lowest[t])
-				prices[t] += WEIGHT_MARGIN / (cluster->type_count - 1);
+				prices[t] += WEIGHT_MARGIN /
+					     (cluster->type_count - 1);
 }
 
 /* Add each type's speed for one job, where its fastest counts as 1. */
-static void add_speeds(double *sums, const motley_estimate_t *etc, uint32_t type_count)
+static void add_speeds(double *sums, const motley_estimate_t *etc,
+		       uint32_t type_count)
 {
 	float least = INFINITY;
 
@@ -56,11 +59,12 @@ static void add_demand(double *prices, const motley_board_t *board)
 	jobs = MAX(waiting + snapshot->running_count, 1);
 	at_once = MAX(snapshot->cluster->node_count, snapshot->running_count);
 	for (uint32_t t = 0; t < type_count; t++) {
-		double busy = 1 - (double) board->type_free[t] / MAX(board->type_cpus[t], 1);
+		double busy = 1 - (double) board->type_free[t] /
+					  MAX(board->type_cpus[t], 1);
 		double speed = speeds[t] / jobs;
 
 		/* Half of the queue is behind the average job. */
-		prices[t] += speed * speed * (busy + waiting / at_once / 2);
+		prices[t] += speed * (busy * busy + waiting / at_once / 2);
 	}
 }
 

@@ -27,7 +27,7 @@ static const motley_key_t keys[] = {
 	{ "Mode", motley_parse_choice, SETTING(mode), .fallback = "on",
 	  .choices = mode_names },
 	{ "OvertakeTime", motley_parse_duration, SETTING(overtake_time),
-	  .fallback = "24:00:00", .max = YEAR },
+	  .fallback = "3-00:00:00", .max = YEAR },
 	{ "NodeType", motley_parse_name, NODE_TYPE(name), .record = &node_type,
 	  .max = 64 },
 	{ "Nodes", motley_parse_host_list, NODE_TYPE(nodes),

@@ -37,7 +37,7 @@ schedules alone until the file is mended and read again.
 
 *OvertakeTime*=_TIME_
 	How long a job may be overtaken by jobs of lower priority, in the formats
-	of *sbatch --time*; default 24:00:00. 0 gives strict priority order.
+	of *sbatch --time*; default 3-00:00:00. 0 gives strict priority order.
 
 # SEE ALSO
 

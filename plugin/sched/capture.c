@@ -238,7 +238,9 @@ static void estimate_running(capture_t *capture,
 		motley_running_t *job =
 			&g_array_index(capture->running, motley_running_t, j);
 		const entry_t *entry = capture->running_entries->pdata[j];
-		motley_estimate_t *etc = &capture->etc[(size_t) (capture->jobs->len + j) * cluster->type_count];
+		motley_estimate_t *etc =
+			&capture->etc[(size_t) (capture->jobs->len + j) *
+				      cluster->type_count];
 
 		job->shares = shares;
 		shares += job->share_count;
@@ -277,7 +279,10 @@ void capture_complete(capture_t *capture, const motley_estimator_t *estimator)
 	motley_snapshot_t *snapshot = &capture->snapshot;
 
 	capture->node_sets = allowed_make_sets(&capture->allowed);
-	capture->etc = g_new(motley_estimate_t, (size_t) (capture->jobs->len + capture->running->len) * snapshot->cluster->type_count);
+	capture->etc =
+		g_new(motley_estimate_t,
+		      (size_t) (capture->jobs->len + capture->running->len) *
+			      snapshot->cluster->type_count);
 	estimate_running(capture, estimator);
 	estimate_waiting(capture, estimator);
 	snapshot->node_sets = (const void *) capture->node_sets->pdata;

@@ -7,7 +7,7 @@ load programs
 COMPLETED=0 TIMED_OUT=1 CRASHED=2
 
 # One that lets short jobs go first, so that the bounds have work to do.
-ALGORITHM=min-min
+ALGORITHM=motley
 
 # remember PROGRAM TYPE SECONDS [OUTCOME LIMIT]: SQL for twelve more runs like the first.
 remember() {
@@ -44,6 +44,8 @@ setup_file() {
 	{
 		remember slow red 60 $TIMED_OUT 60
 		remember slow blue 30 $COMPLETED 60
+		remember cut red 100
+		remember cut blue 30
 		remember fragile red 1 $CRASHED 60
 		remember fragile blue 30 $COMPLETED 60
 		remember hog blue 400
@@ -116,6 +118,10 @@ waits_for_blue() {
 
 @test "a job that would exceed its limit on the free type waits for the busy one" {
 	waits_for_blue slow 'risks the time limit'
+}
+
+@test "so does one whose limit has been cut below its known time" {
+	waits_for_blue cut 'risks the time limit'
 }
 
 @test "so does one that crashes on the free type" {

@@ -55,7 +55,7 @@ START_TEST(no_file_gives_the_defaults)
 		ck_assert(!motley_config_load(&config, paths[i], NULL));
 		ck_assert_int_eq(config->mode, MOTLEY_MODE_ON);
 		ck_assert_uint_eq(config->history_runs, 200000);
-		ck_assert_double_eq(config->overtake_time, 86400);
+		ck_assert_double_eq(config->overtake_time, 3 * 86400);
 		ck_assert_uint_eq(config->type_overrides->len, 0);
 		motley_config_destroy(config);
 	}

@@ -87,7 +87,7 @@ START_TEST(backfill_by_a_far_lower_priority_goes_by_its_limit)
 
 	scene_occupy(scene, 0, 1, 100);
 	widened(scene_queue(scene, 10, 10), 2);
-	scene_queue(scene, 20, 20)->priority = 999;
+	scene_queue(scene, 30, 30)->priority = 999;
 	scene_plan(scene);
 	EXPECT(scene, 1, BEST, 0);
 
@@ -277,6 +277,69 @@ START_TEST(a_heuristic_does_not_reorder_across_priorities)
 	EXPECT(scene, 0, BEST, 0);
 }
 
+START_TEST(short_jobs_go_first_until_a_long_one_has_aged)
+{
+	g_autoptr(scene_t) scene = scene_create(1, 1, 1);
+
+	scene_queue(scene, 1000, 1000);
+	scene_queue(scene, 10, 10);
+	scene_plan(scene);
+	EXPECT(scene, 1, BEST, 0);
+
+	scene->jobs[0].eligible -= scene->config->overtake_time / 2;
+	scene_plan(scene);
+	EXPECT(scene, 0, BEST, 0);
+
+	scene->jobs[0].eligible = NOW;
+	scene->config->overtake_time = 0;
+	scene_plan(scene);
+	EXPECT(scene, 0, BEST, 0);
+}
+
+START_TEST(the_fast_type_goes_to_the_job_that_gains_most)
+{
+	g_autoptr(scene_t) scene = scene_create(2, 2, 1);
+
+	scene_occupy(scene, 0, 1, 5000);
+	scene_queue(scene, 90, 100);
+	scene_queue(scene, 100, 1000);
+	scene_plan(scene);
+	EXPECT(scene, 0, BEST, 1);
+	EXPECT(scene, 1, BEST, 0);
+}
+
+START_TEST(plain_jobs_keep_off_scarce_and_sleeping_nodes)
+{
+	for (int kind = 0; kind < 3; kind++) {
+		g_autoptr(scene_t) scene = scene_create(1, 2, 1);
+
+		scene->nodes[0].capacity.gpus = kind == 0;
+		scene->nodes[0].capacity.memory *= kind == 1 ? 4 : 1;
+		scene->nodes[0].asleep = kind == 2;
+		scene_occupy(scene, 1, 1, 20);
+		scene_queue(scene, 100, 100);
+		scene_plan(scene);
+		EXPECT(scene, 0, FASTER, 0);
+		ck_assert_uint_eq(slot_of(scene, 0)->shares[0].node, 1);
+
+		scene->running[0].estimate = well_known(2000);
+		scene_plan(scene);
+		EXPECT(scene, 0, BEST, 0);
+	}
+}
+
+START_TEST(a_flood_of_wide_jobs_leaves_no_type_idle)
+{
+	g_autoptr(scene_t) scene = scene_create(2, 2, 1);
+	uint32_t due;
+
+	for (int j = 0; j < 20; j++)
+		widened(scene_queue(scene, 10, 40), 2);
+	scene_plan(scene);
+	motley_plan_due(scene->plan, &due);
+	ck_assert_uint_eq(due, 2);
+}
+
 START_TEST(a_note_reads_back)
 {
 	g_autoptr(scene_t) scene = scene_create(2, 1, 1);
@@ -305,7 +368,11 @@ START_TEST(a_note_reads_back)
 	motley_note_clear(&note);
 }
 
-UNIT_MAIN("plan", a_heuristic_places_the_queue_as_it_maps_the_matrix,
+UNIT_MAIN("plan", short_jobs_go_first_until_a_long_one_has_aged,
+	  the_fast_type_goes_to_the_job_that_gains_most,
+	  plain_jobs_keep_off_scarce_and_sleeping_nodes,
+	  a_flood_of_wide_jobs_leaves_no_type_idle,
+	  a_heuristic_places_the_queue_as_it_maps_the_matrix,
 	  a_heuristic_does_not_reorder_across_priorities,
 	  each_job_takes_its_faster_type, weights_decide_between_equal_times,
 	  waits_for_a_faster_node_only_if_that_ends_sooner,

@@ -108,7 +108,8 @@ static inline void scene_occupy(scene_t *scene, uint32_t node, int32_t cpus,
 	scene->shares[index] = (motley_share_t){ node, { .cpus = cpus } };
 	scene->running[index] =
 		(motley_running_t){ .time_limit = INFINITY,
-				    .etc = scene->same_everywhere, .estimate = well_known(seconds),
+				    .etc = scene->same_everywhere,
+				    .estimate = well_known(seconds),
 				    .shares = &scene->shares[index],
 				    .share_count = 1 };
 }
