@@ -29,6 +29,7 @@ struct motley_history {
 	sqlite3 *db;
 	char *path;
 	guint max_runs;
+	int data_version;
 };
 
 static int run_sql(sqlite3 *db, const char *sql)
@@ -190,6 +191,9 @@ static int open_for_writing(motley_history_t *history)
 		code = run_sql(history->db, "PRAGMA auto_vacuum = FULL");
 	if (!code)
 		code = run_sql(history->db, "PRAGMA temp_store = MEMORY");
+	if (!code)
+		code = query_number(&history->data_version, history->db,
+				    "PRAGMA data_version");
 	if (!code)
 		code = check_or_create(history->db, history->max_runs);
 	if (code)
@@ -363,6 +367,15 @@ motley_status_t motley_history_append(motley_history_t *history,
 	if (!code)
 		code = motley_rows_keep_newest(history->db, history->max_runs);
 	return report(history->path, end_transaction(history->db, code), err);
+}
+
+bool motley_history_changed(motley_history_t *history)
+{
+	int seen = history->data_version;
+
+	query_number(&history->data_version, history->db,
+		     "PRAGMA data_version");
+	return history->data_version != seen;
 }
 
 void motley_history_close(motley_history_t *history)

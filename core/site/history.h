@@ -1,6 +1,8 @@
 /* history.h - finished runs, kept in SQLite. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "core/error.h"
 #include "core/estimate/run.h"
 
@@ -42,6 +44,12 @@ motley_status_t motley_history_read(motley_history_t *history,
 motley_status_t motley_history_append(motley_history_t *history,
 				      const motley_run_t *runs, size_t count,
 				      motley_error_t *err);
+
+/*
+ * Has another process written since the history was opened, or since this last
+ * returned true? False while that cannot be told.
+ */
+bool motley_history_changed(motley_history_t *history);
 
 /* Accepts NULL. */
 void motley_history_close(motley_history_t *history);

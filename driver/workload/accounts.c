@@ -65,7 +65,11 @@ static const char *read_id(workload_job_t *job, motley_job_meta_t *meta,
 		return "unreadable job id";
 	meta->array_id = *rest == '_' ? (uint32_t) first : 0;
 	job->heterogeneous = *rest == '+';
-	if (raw || !*rest)
+	/* In published tables, the tasks of an array share one id. */
+	if (account->fields[FIELD_LIMIT_SECONDS])
+		job->number =
+			WORKLOAD_MADE_UP_NUMBER | (uint32_t) account->line;
+	else if (raw || !*rest)
 		job->number = (uint32_t) (raw ?: first);
 	else
 		job->number = WORKLOAD_MADE_UP_NUMBER | g_str_hash(job->id);

@@ -5,6 +5,7 @@
 #include "core/site/history.h"
 
 #define MOST_UNSAVED_RUNS 20000
+#define WATCH_MICROSECONDS (2 * G_TIME_SPAN_SECOND)
 #define RETRY_MICROSECONDS (10 * G_TIME_SPAN_SECOND)
 
 struct archive {
@@ -14,6 +15,13 @@ struct archive {
 	bool failing;
 	GAsyncQueue *incoming; /* of runs; the archive itself means "stop" */
 	GThread *thread;
+	bool reopened;	/* changes made while it was closed went unseen */
+	size_t known;	/* the runs that the newest estimator has learned */
+	uint64_t given; /* by archive_add(), on the caller's thread */
+
+	GMutex lock; /* over these two */
+	uint64_t received;
+	motley_estimator_t *rebuilt; /* it learns each run that is received */
 };
 
 motley_run_t *run_create(motley_job_class_t job_class, const char *type,
@@ -62,6 +70,7 @@ static bool open_history(archive_t *archive)
 				     archive->max_runs, &err);
 	if (status == MOTLEY_OK && *err.text)
 		error("motley: %s", err.text);
+	archive->reopened = true;
 	return succeeded(archive, status, &err);
 }
 
@@ -86,6 +95,68 @@ static void save(archive_t *archive, GPtrArray *unsaved)
 	g_ptr_array_set_size(unsaved, 0);
 }
 
+typedef struct {
+	motley_estimator_t *estimator;
+	size_t runs;
+} lesson_t;
+
+static void learn(const motley_run_t *run, void *data)
+{
+	lesson_t *lesson = data;
+
+	motley_estimator_learn(lesson->estimator, run);
+	lesson->runs++;
+}
+
+static bool teach(archive_t *archive, lesson_t *lesson)
+{
+	motley_error_t err;
+
+	archive->reopened = false;
+	return succeeded(
+		archive,
+		motley_history_read(archive->history, learn, lesson, &err),
+		&err);
+}
+
+/*
+ * Runs are learned in order, so older ones call for a new estimator. All that
+ * were received must be in the file.
+ */
+static void take_up_additions(archive_t *archive)
+{
+	bool changed = motley_history_changed(archive->history);
+	lesson_t lesson = { 0 };
+
+	if (!changed && !archive->reopened)
+		return;
+	lesson.estimator = motley_estimator_create();
+	/* A file that replaces a damaged one knows less than is in memory. */
+	if (teach(archive, &lesson) &&
+	    (lesson.runs > archive->known || lesson.runs >= archive->max_runs ||
+	     (changed && lesson.runs && lesson.runs != archive->known))) {
+		motley_estimator_t *rebuilt = lesson.estimator;
+
+		archive->known = lesson.runs;
+		g_mutex_lock(&archive->lock);
+		lesson.estimator = archive->rebuilt;
+		archive->rebuilt = rebuilt;
+		g_mutex_unlock(&archive->lock);
+	}
+	motley_estimator_destroy(lesson.estimator);
+}
+
+static void receive(archive_t *archive, GPtrArray *unsaved, motley_run_t *run)
+{
+	g_ptr_array_add(unsaved, run);
+	archive->known++;
+	g_mutex_lock(&archive->lock);
+	if (archive->rebuilt)
+		motley_estimator_learn(archive->rebuilt, run);
+	archive->received++;
+	g_mutex_unlock(&archive->lock);
+}
+
 static void *write_runs(void *data)
 {
 	archive_t *archive = data;
@@ -96,16 +167,18 @@ static void *write_runs(void *data)
 
 	while (item != archive) {
 		item = g_async_queue_timeout_pop(archive->incoming,
-						 RETRY_MICROSECONDS);
+						 WATCH_MICROSECONDS);
 		for (; item && item != archive;
 		     item = g_async_queue_try_pop(archive->incoming))
-			g_ptr_array_add(unsaved, item);
+			receive(archive, unsaved, item);
 		if (item || g_get_monotonic_time() >= next_try) {
 			save(archive, unsaved);
 			if (unsaved->len)
 				next_try = g_get_monotonic_time() +
 					   RETRY_MICROSECONDS;
 		}
+		if (!item && !unsaved->len && archive->history)
+			take_up_additions(archive);
 		if (unsaved->len > MOST_UNSAVED_RUNS)
 			g_ptr_array_remove_range(
 				unsaved, 0, unsaved->len - MOST_UNSAVED_RUNS);
@@ -113,32 +186,39 @@ static void *write_runs(void *data)
 	return NULL;
 }
 
-static void learn(const motley_run_t *run, void *estimator)
-{
-	motley_estimator_learn(estimator, run);
-}
-
 archive_t *archive_open(const char *path, unsigned max_runs,
 			motley_estimator_t *estimator)
 {
 	archive_t *archive = g_new0(archive_t, 1);
-	motley_error_t err;
+	lesson_t lesson = { estimator, 0 };
 
 	archive->path = g_strdup(path);
 	archive->max_runs = max_runs;
 	archive->incoming = g_async_queue_new();
+	g_mutex_init(&archive->lock);
 	if (open_history(archive))
-		succeeded(archive,
-			  motley_history_read(archive->history, learn,
-					      estimator, &err),
-			  &err);
+		teach(archive, &lesson);
+	archive->known = lesson.runs;
 	archive->thread = g_thread_new("motley-history", write_runs, archive);
 	return archive;
 }
 
 void archive_add(archive_t *archive, motley_run_t *run)
 {
+	archive->given++;
 	g_async_queue_push(archive->incoming, run);
+}
+
+motley_estimator_t *archive_take_estimator(archive_t *archive)
+{
+	motley_estimator_t *estimator = NULL;
+
+	if (!g_mutex_trylock(&archive->lock))
+		return NULL;
+	if (archive->received == archive->given)
+		estimator = g_steal_pointer(&archive->rebuilt);
+	g_mutex_unlock(&archive->lock);
+	return estimator;
 }
 
 void archive_close(archive_t *archive)
@@ -149,6 +229,8 @@ void archive_close(archive_t *archive)
 	g_thread_join(archive->thread);
 	g_async_queue_unref(archive->incoming);
 	motley_history_close(archive->history);
+	motley_estimator_destroy(archive->rebuilt);
+	g_mutex_clear(&archive->lock);
 	g_free(archive->path);
 	g_free(archive);
 }

@@ -16,6 +16,13 @@ archive_t *archive_open(const char *path, unsigned max_runs,
 /* Takes over run, which came from run_create(). Never waits. */
 void archive_add(archive_t *archive, motley_run_t *run);
 
+/*
+ * After another process has added runs: a new estimator, now the caller's, that
+ * knows those and all that archive_add() was given. Otherwise NULL. Call both
+ * from one thread. Never waits.
+ */
+motley_estimator_t *archive_take_estimator(archive_t *archive);
+
 /* Writes what is left. Accepts NULL. */
 void archive_close(archive_t *archive);
 

@@ -62,6 +62,23 @@ static void learn_from_ended_jobs(shift_t *shift)
 	}
 }
 
+/* True if runs that another process added now count. */
+static bool take_up_new_estimator(shift_t *shift)
+{
+	state_t *state = &shift->state;
+	motley_estimator_t *old = state->estimator;
+	motley_estimator_t *rebuilt = archive_take_estimator(shift->archive);
+
+	if (!rebuilt)
+		return false;
+	g_rw_lock_writer_lock(&state->estimator_lock);
+	state->estimator = rebuilt;
+	g_rw_lock_writer_unlock(&state->estimator_lock);
+	motley_estimator_destroy(old);
+	info("motley: learned the history again, with the runs that were added to it");
+	return true;
+}
+
 static void begin_shift(shift_t *shift, const char *history_path)
 {
 	state_t *state = &shift->state;
@@ -127,6 +144,8 @@ static void work(shift_t *shift)
 
 		if ((causes & ALARM_RECONFIGURE) && !reconfigure(shift))
 			return;
+		if (take_up_new_estimator(shift))
+			causes |= ALARM_WORK;
 		learn_from_ended_jobs(shift);
 		if (causes || last.jobs_wait || last_job_update >= looked) {
 			looked = time(NULL);

@@ -183,6 +183,22 @@ static void compare_run(const motley_run_t *run, void *data)
 		  run->outcome == want->outcome);
 }
 
+START_TEST(notices_only_what_others_write)
+{
+	motley_history_t *mine, *theirs;
+
+	ASSERT_OK(motley_history_open(&theirs, path, PLENTY, &err));
+	ASSERT_OK(motley_history_open(&mine, path, PLENTY, &err));
+	ASSERT_OK(append(mine, 1, 3));
+	ck_assert(!motley_history_changed(mine));
+	ASSERT_OK(append(theirs, 4, 3));
+	ck_assert(motley_history_changed(mine));
+	ck_assert(!motley_history_changed(mine));
+	motley_history_close(mine);
+	motley_history_close(theirs);
+}
+END_TEST
+
 START_TEST(runs_come_back_as_they_were_but_for_overlong_text)
 {
 	g_autofree char *huge = g_strnfill(100000, 'x');
@@ -527,7 +543,8 @@ START_TEST(a_reader_leaves_a_cut_write_for_the_writer_to_undo)
 }
 END_TEST
 
-UNIT_MAIN("history", runs_come_back_as_they_were_but_for_overlong_text,
+UNIT_MAIN("history", notices_only_what_others_write,
+	  runs_come_back_as_they_were_but_for_overlong_text,
 	  runs_are_stored_once_and_in_the_order_of_their_ends,
 	  the_newest_runs_stay_and_the_file_is_bounded,
 	  absurd_runs_never_come_out, files_are_private_whatever_the_umask,
