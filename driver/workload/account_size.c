@@ -19,10 +19,13 @@ static double either(double first, double second)
 
 static double count_in(const account_t *account, field_t field)
 {
+	const char *text = account_text(account, field);
 	double count;
+	const char *rest = amount_parse(&count, text, 0);
 
-	return amount_parse(&count, account_text(account, field), 0) ? count
-								     : 0;
+	if (is_unset(text))
+		return 0;
+	return rest && !*rest ? count : INFINITY;
 }
 
 static double requested(const account_t *account, const char *name,
@@ -112,7 +115,7 @@ const char *account_size(motley_request_t *request, motley_job_meta_t *meta,
 			      allocated(account, "gres/gpu", FIELD_REQ_GPUS));
 	held_cpus = fmax(exclusive ? cpus : fmax(held_cpus, cpus), held_nodes);
 	if (fmax(fmax(held_cpus, nodes), gpus) > MOST_COUNT)
-		return "absurd values";
+		return "unreadable or absurd size";
 
 	meta->nodes = (uint32_t) fmax(nodes, 1);
 	meta->cpus = (uint32_t) fmax(cpus, nodes);

@@ -51,7 +51,7 @@ static const char *read_state(workload_job_t *job, const account_t *account)
 }
 
 static const char *read_id(workload_job_t *job, motley_job_meta_t *meta,
-			   const account_t *account)
+			   const account_t *account, uint32_t position)
 {
 	const char *raw_text = account_text(account, FIELD_JOB_ID_RAW);
 	guint64 raw = g_ascii_strtoull(raw_text, NULL, 10);
@@ -61,14 +61,14 @@ static const char *read_id(workload_job_t *job, motley_job_meta_t *meta,
 	job->id = account->fields[FIELD_JOB_ID] ?: raw_text;
 	first = g_ascii_strtoull(job->id, &rest, 10);
 	if (rest == job->id || !strchr("_+", *rest) ||
+	    raw_text[strspn(raw_text, "0123456789")] ||
 	    MAX(first, raw) > UINT32_MAX)
 		return "unreadable job id";
 	meta->array_id = *rest == '_' ? (uint32_t) first : 0;
 	job->heterogeneous = *rest == '+';
 	/* In published tables, the tasks of an array share one id. */
 	if (account->fields[FIELD_LIMIT_SECONDS])
-		job->number =
-			WORKLOAD_MADE_UP_NUMBER | (uint32_t) account->line;
+		job->number = WORKLOAD_MADE_UP_NUMBER | position;
 	else if (raw || !*rest)
 		job->number = (uint32_t) (raw ?: first);
 	else
@@ -199,10 +199,12 @@ void accounts_add(accounts_t *accounts, const account_t *account)
 	};
 	const char *cause;
 
-	if (is_step(account))
+	if (is_step(account)) {
+		accounts->has_steps = true;
 		return;
+	}
 	cause = read_state(&job, account)
-		?: read_id(&job, &meta, account)
+		?: read_id(&job, &meta, account, workload->jobs->len)
 		?: read_times(&job, &meta, accounts, account)
 		?: read_limit(&job, &meta, account)
 		?: account_size(&job.request, &meta, account);
@@ -275,5 +277,10 @@ bool accounts_finish(accounts_t *accounts)
 			before = job;
 	}
 	workload_weed(accounts->workload, why_repeated);
+	if (accounts->has_steps && !jobs->len &&
+	    !accounts->workload->skipped->len)
+		input_fail_at(
+			accounts->input, 0,
+			"every job id has a '.', which marks a step and not a job");
 	return !input_failed(accounts->input);
 }

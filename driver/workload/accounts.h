@@ -48,6 +48,7 @@ typedef struct {
 	workload_t *workload;
 	input_t *input;
 	calendar_t calendar;
+	bool has_steps;
 } accounts_t;
 
 /* Add the job, or count it as skipped. A date in doubt fails the input. */

@@ -107,12 +107,13 @@ static bool complain(reader_t *reader, size_t column, const char *complaint)
 			  text, complaint);
 }
 
-/* Such as 1,200. */
-static bool may_group_thousands(const char *text)
+/* Such as 1,200; or 1.200 where semicolons hint at decimal commas. */
+static bool may_group_thousands(const char *text, char separator)
 {
-	const char *comma = strchr(text, ',');
+	const char *mark = strchr(text, separator == ';' ? '.' : ',');
 
-	return *text != '0' && comma - text <= 3 && strlen(comma + 1) == 3;
+	return mark && *text != '0' && mark - text <= 3 &&
+	       strlen(mark + 1) == 3;
 }
 
 static bool read_number(double *out, reader_t *reader, size_t column)
@@ -123,11 +124,10 @@ static bool read_number(double *out, reader_t *reader, size_t column)
 	if (!decimal_parse(out, text, strlen(text), mark) || *out < 0 ||
 	    *out > MOST_SECONDS)
 		return complain(reader, column, "not a number from 0 to 1e10");
-	if (mark == ',' && reader->header.separator != ';' &&
-	    may_group_thousands(text))
+	if (may_group_thousands(text, reader->header.separator))
 		return complain(
 			reader, column,
-			"whose comma may mark thousands or decimals; write it without");
+			"whose mark may be for thousands or decimals; write it without");
 	return true;
 }
 

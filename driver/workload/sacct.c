@@ -131,7 +131,7 @@ static bool choose_columns(reader_t *reader, const char *columns)
 			input,
 			"columns padded with blanks have their values cut short; " SACCT_ADVICE);
 	reader->count = reader->header.count;
-	reader->columns = g_new(column_t, reader->count);
+	reader->columns = g_new0(column_t, reader->count);
 	for (size_t c = 0; c < reader->count; c++) {
 		column_t column = column_named(reader->header.names[c]);
 

@@ -16,23 +16,23 @@ setup() {
 		row 1 1 01 red1
 		row 2 2 02 'blue[1-2]' TIMEOUT Partition_Limit
 		row 3_1 4 03 red2,blue1
-	} >jobs
+	} >dump.txt
 }
 
 @test "jobs get the type of their nodes, and are added once" {
-	run -0 learn jobs
+	run -0 learn dump.txt
 	[[ $output = "added 3; already known 0" ]]
 	run -0 stored 'job_id, array_id, program, outcome, time_limit, substr(type, 1, 3)'
 	[[ $output = $'1 0 solve 0 3600 red\n2 0 solve 1 7200 blu\n4 3 solve 0 3600 None' ]]
-	run -0 learn - <jobs
+	run -0 learn - <dump.txt
 	[[ $output = "added 0; already known 3" ]]
 }
 
 @test "a dump in another zone, or without seconds or JobIDRaw, doubles nothing" {
-	learn jobs
-	[[ $(sed 's/:07|/|/' jobs | learn -) = "added 0; already known 3" ]]
-	[[ $(TZ=EST5 learn jobs) = "added 0; already known 3" ]]
-	[[ $(cut -d'|' -f1,3- jobs | learn -) = "added 0; already known 3" ]]
+	learn dump.txt
+	[[ $(sed 's/:07|/|/' dump.txt | learn -) = "added 0; already known 3" ]]
+	[[ $(TZ=EST5 learn dump.txt) = "added 0; already known 3" ]]
+	[[ $(cut -d'|' -f1,3- dump.txt | learn -) = "added 0; already known 3" ]]
 }
 
 @test "what cannot be learned is counted by cause" {
@@ -40,30 +40,30 @@ setup() {
 		row 5 5 04 gone7
 		row 6+0 6 05 red1
 		row 7 7 06 red1 | sed 's/2024/2224/g'
-	} >>jobs
-	run -0 learn jobs
+	} >>dump.txt
+	run -0 learn dump.txt
 	[[ $output = "added 3; already known 0; ran on a node that slurm.conf lacks 1; part of a heterogeneous job 1; ends in the future 1" ]]
-	sed -i 2,4d jobs
-	run -1 motley learn jobs
+	sed -i 2,4d dump.txt
+	run -1 motley learn dump.txt
 	[[ $output = *"no job could be learned"* ]]
 }
 
 @test "HistoryRuns bounds what is added, and never shrinks what is there" {
 	echo HistoryRuns=1000 >motley.conf
 	awk -F'|' -v OFS='|' 'NR == 1; NR == 2 {
-		for (i = 1; i <= 1200; i++) { $1 = $2 = i; $6 = 1705400000 + i; print } }' jobs >many
+		for (i = 1; i <= 1200; i++) { $1 = $2 = i; $6 = 1705400000 + i; print } }' dump.txt >many
 	[[ $(learn many) = "added 1000; already known 0; older than the newest HistoryRuns 200" ]]
 	[[ $(learn many) = "added 0; already known 1000; older than the newest HistoryRuns 200" ]]
 	echo HistoryRuns=5000 >motley.conf
 	[[ $(learn many) = "added 200; already known 1000" ]]
 	echo HistoryRuns=1000 >motley.conf
-	[[ $(sed 's/2024/2025/g' jobs | learn -) = "added 3; already known 0" ]]
+	[[ $(sed 's/2024/2025/g' dump.txt | learn -) = "added 3; already known 0" ]]
 	[[ $(stored job_id | wc -l) = 1200 ]]
 }
 
 @test "a file that is no history is left as it is" {
 	seq 1000 >notes
-	run -1 motley learn jobs --history notes
+	run -1 motley learn dump.txt --history notes
 	[[ $output = *"not a motley history" && $(wc -l <notes) = 1000 ]]
 }
 
@@ -71,10 +71,10 @@ setup() {
 	run -1 motley learn - <<<'1 0 0 9 1 -1 -1 1 60 -1 1 1 1 1 1 1 -1 -1'
 	[[ $output = *"does not say where jobs ran"* ]]
 	rmdir state
-	run -1 motley learn jobs
+	run -1 motley learn dump.txt
 	[[ $output = *"run this on the controller"* ]]
 	run -2 motley learn
-	run -2 motley learn jobs --format yaml
+	run -2 motley learn dump.txt --format yaml
 }
 
 @test "root acts as the owner of StateSaveLocation" {
@@ -85,14 +85,15 @@ setup() {
 	chown nobody state
 	ln -s ../roots state/motley
 	sed -i 's|^StateSaveLocation=.*|StateSaveLocation=state|' slurm.conf
-	run -1 motley learn jobs
+	run -1 motley learn dump.txt
 	[[ $output = *"Permission denied" && -z $(ls roots) ]]
 
 	open=$(mktemp -d /tmp/motley-learn.XXXXXX)
+	ln -s "$open" open
 	chown nobody "$open"
 	sed -i "s|^StateSaveLocation=.*|StateSaveLocation=$open|" slurm.conf
-	learn jobs
+	learn dump.txt
 	[[ $(stat -c %U:%a "$open"/motley{,/history.db} | xargs) = "nobody:700 nobody:600" ]]
 }
 
-teardown() { [[ -z ${open:-} ]] || rm -r "$open"; }
+teardown() { [[ ! -L open ]] || rm -r "$(readlink open)"; }

@@ -49,7 +49,7 @@ gives_the_run() {
 }
 
 @test "bars and line ends in users' text shift no column" {
-	cat >jobs <<-EOT
+	cat >dump.txt <<-EOT
 		JobID|JobName|User|State|Submit|Start|Elapsed|NodeList|NCPUS|Constraints|SubmitLine
 		1|a|b|ann|COMPLETED|$WHEN|00:01:00|red1|1|red|blue|sbatch job.sh
 		2|wrap|bob|COMPLETED|$WHEN|00:02:00|red1|2||sbatch --wrap=cd /work
@@ -58,7 +58,7 @@ gives_the_run() {
 		3|two
 		lines|cy|FAILED|$WHEN|00:03:00|red1|3||srun x
 	EOT
-	[[ $(learn jobs) = "added 3; already known 0" ]]
+	[[ $(learn dump.txt) = "added 3; already known 0" ]]
 	[[ $(stored 'user, cpus, seconds') = $'ann 1 60\nbob 2 120\ncy 3 180' ]]
 	[[ $(stored program | sed -n 2p) = align ]]
 }
@@ -89,7 +89,7 @@ gives_the_run() {
 
 @test "a jobcomp log and JSON give the same run" {
 	gives_the_run <<<"JobId=7 UserId=ann(5) GroupId=g(5) Name=solve 12 JobState=COMPLETED Partition=all TimeLimit=UNLIMITED StartTime=2024-01-15T10:30:00 EndTime=2024-01-16T10:30:05 NodeList=red1 NodeCnt=1 ProcCnt=8 WorkDir=/my work Tres=cpu=4,node=1,gres/gpu=2 SubmitTime=2024-01-15T10:00:00"
-	cat >jobs <<-'EOT'
+	cat >dump.txt <<-'EOT'
 		{"meta": {"jobs": [{"text": "\"{"}]}, "jobs": [{"job_id": 7, "user": "ann",
 		 "name": "solve", "state": {"current": ["COMPLETED"]}, "nodes": "red1",
 		 "time": {"submission": 1705312800, "start": 1705314600, "elapsed": 86405,
@@ -97,9 +97,9 @@ gives_the_run() {
 		 "tres": {"requested": [{"type": "cpu", "name": null, "count": 4},
 		  {"type": "gres", "name": "gpu", "count": 2}]}}], "errors": [{}]}
 	EOT
-	gives_the_run <jobs
-	tr -d '\n' <jobs | gives_the_run
-	run -1 motley learn - < <(head -3 jobs)
+	gives_the_run <dump.txt
+	tr -d '\n' <dump.txt | gives_the_run
+	run -1 motley learn - < <(head -3 dump.txt)
 	[[ $output = *"the JSON is cut short" ]]
 }
 
@@ -121,7 +121,7 @@ gives_the_run() {
 		name=${file##*/} options=()
 		[[ $name != SOURCES.tsv ]] || continue
 		[[ $name != xdmod* ]] || options=(--columns "$xdmod")
-		# None of these jobs ran on this site's nodes.
+		# None of these dump.txt ran on this site's nodes.
 		run -1 motley learn "$file" --format csv "${options[@]}"
 		echo "$name: $output"
 		case ${expected[$name]} in

@@ -13,7 +13,7 @@ setup() {
 replay() { motley replay --policy stock --format csv "$@"; }
 
 # job,submit,start,end of each job, on one line.
-times_of() { replay "$@" | tail -n +2 | cut -d, -f1-4 | xargs; }
+times_of() { replay "$@" | tail -n +2 | cut -d, -f1-4 | sort | xargs; }
 
 @test "jobs.csv is read however it is saved" {
 	for edit in '' 's/,/;/g; s/20\.5/20,5/' 's/,/\t/g; s/$/\r/' 's/([^,]*),(.*)/\2,\1/' \

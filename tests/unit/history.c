@@ -187,6 +187,7 @@ START_TEST(notices_only_what_others_write)
 {
 	motley_history_t *mine, *theirs;
 
+	make_scratch();
 	ASSERT_OK(motley_history_open(&theirs, path, PLENTY, &err));
 	ASSERT_OK(motley_history_open(&mine, path, PLENTY, &err));
 	ASSERT_OK(append(mine, 1, 3));
