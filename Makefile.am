@@ -30,11 +30,15 @@ UNIT_LIBS = libmotley.la $(CHECK_LIBS)
 include core/local.mk
 include core/model/local.mk
 include core/estimate/local.mk
+include core/health/local.mk
+include core/network/local.mk
+include core/dag/local.mk
 include core/map/local.mk
 include core/map/best/local.mk
 include core/plan/local.mk
 include core/site/local.mk
 include driver/local.mk
+include driver/dag/local.mk
 include driver/map/local.mk
 include driver/cluster/local.mk
 include driver/workload/local.mk

@@ -11,6 +11,7 @@ typedef struct {
 	uint32_t id; /* the waiting tasks of an array share one */
 	uint32_t tier;
 	uint32_t priority;
+	uint32_t user;
 	uint32_t program; /* equal for jobs of one class */
 	double eligible;  /* since when it has been free to start */
 	double time_limit;
@@ -39,6 +40,17 @@ typedef struct {
 	double until;
 } motley_closure_t;
 
+/* Job ids. The child is blocked until the parent, or one of its tasks, ends. */
+typedef struct {
+	uint32_t parent;
+	uint32_t child;
+} motley_dependency_t;
+
+typedef struct {
+	float failure_rate; /* per second */
+	bool suspect;	    /* jobs die or crawl on it */
+} motley_node_health_t;
+
 /* A view: the host owns the arrays. Node sets hold only nodes that are up. */
 typedef struct {
 	double now;
@@ -51,6 +63,9 @@ typedef struct {
 	uint32_t running_count;
 	const motley_closure_t *closures;
 	uint32_t closure_count;
+	const motley_dependency_t *dependencies;
+	uint32_t dependency_count;
+	const motley_node_health_t *health; /* for each node; may be NULL */
 	bool starts_only; /* the host asks only which jobs start now */
 } motley_snapshot_t;
 

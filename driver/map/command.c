@@ -1,8 +1,6 @@
 /* command.c - motley map: options, and the run from file to results. */
 #include "driver/command.h"
 
-#include <sys/stat.h>
-
 #include "driver/map/results.h"
 #include "driver/option.h"
 #include "driver/report/page.h"
@@ -164,14 +162,6 @@ static int map_file(const request_t *request, const matrix_file_t *file)
 	return status;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-	struct stat x, y;
-
-	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev &&
-	       x.st_ino == y.st_ino;
-}
-
 static int map(int argc, char **argv)
 {
 	g_auto(request_t) request = {
@@ -184,7 +174,7 @@ static int map(int argc, char **argv)
 
 	if (!parse_request(&request, &argc, &argv))
 		return EXIT_BAD_USAGE;
-	if (request.report && is_same_file(argv[1], request.report))
+	if (page_would_overwrite(request.report, argv[1]))
 		return command_fail(EXIT_BAD_USAGE,
 				    "--report would overwrite the matrix");
 	if (!matrix_file_read(&file, argv[1], request.machines, &err))

@@ -247,7 +247,8 @@ static void compare_runs(workload_job_t *job, const workload_job_t *before)
 	    job->job_class.user != before->job_class.user ||
 	    job->job_class.program != before->job_class.program)
 		return;
-	if (began(job) == began(before) && !strcmp(job->id, before->id))
+	if (began(job) == began(before) && job->seconds == before->seconds &&
+	    !strcmp(job->id, before->id))
 		job->id = NULL;
 	else if (before->outcome != MOTLEY_RUN_COMPLETED)
 		mark_restarted(job);

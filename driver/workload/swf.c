@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
 	workload_t *workload;
-	uint32_t max_procs, max_nodes, widest;
+	uint32_t max_procs, max_nodes;
 	size_t completed, unlimited;
 } reader_t;
 
@@ -173,7 +173,6 @@ static void add_job(reader_t *reader, const record_t *record, size_t line)
 	};
 
 	g_array_append_val(workload->jobs, job);
-	reader->widest = MAX(reader->widest, cpus);
 	reader->completed += job.outcome == MOTLEY_RUN_COMPLETED;
 	reader->unlimited += limit == INFINITY;
 }
@@ -236,7 +235,6 @@ bool swf_read(workload_t *workload, input_t *input)
 			add_job(&reader, &record, input_line_number(input));
 	}
 	judge_as_a_whole(&reader);
-	workload->processors =
-		reader.max_procs ?: reader.max_nodes ?: reader.widest;
+	workload->processors = reader.max_procs ?: reader.max_nodes;
 	return !input_failed(input);
 }

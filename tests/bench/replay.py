@@ -111,7 +111,8 @@ def replay_seeds(pool: ThreadPoolExecutor, seeds: int, speeds: str,
 
 def defaults(pool: ThreadPoolExecutor, seeds: int) -> Iterator[bool]:
     for speeds, target in TURNAROUND_GAINS.items():
-        runs = replay_seeds(pool, seeds, speeds)
+        # The gain varies widely with the programs that a seed draws.
+        runs = replay_seeds(pool, 10 * seeds, speeds)
         yield judge_gain(f"{speeds}: mean turnaround",
                          [(a.turnaround, b.turnaround) for a, b in runs], target)
         yield judge_tail(f"{speeds}: 99th-percentile turnaround", [(a.p99, b.p99) for a, b in runs])
@@ -147,7 +148,8 @@ def main() -> int:
     parts = {part.__name__: part for part in (defaults, loads, traces)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, help="one part of the table")
-    parser.add_argument("--seeds", type=int, default=8, help="for each workload (default: 8)")
+    parser.add_argument("--seeds", type=int, default=4,
+                        help="for each load, and ten times as many at the defaults (default: 4)")
     args = parser.parse_args()
     if not MAKE_WORKLOAD.exists():
         print(f"replay: skipped, {MAKE_WORKLOAD} is absent")

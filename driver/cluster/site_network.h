@@ -1,0 +1,12 @@
+/* site_network.h - the network that a command is asked to schedule on. */
+#pragma once
+
+#include "core/network/network.h"
+
+/* From a slurm.conf and the files beside it. NULL on failure. */
+motley_network_t *site_network_read(const char *slurm_conf,
+				    motley_error_t *err);
+
+/* Machines m1... of these speeds on one switch, none of which fails. */
+motley_network_t *site_network_plain(const double *speeds, uint32_t count,
+				     double bandwidth);
