@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Failure rates are per second, and bandwidths in bytes per second. */
@@ -56,3 +57,25 @@ const double *motley_network_slowness(const motley_network_t *network,
  */
 uint32_t motley_network_cut(uint32_t *out, const motley_network_t *network,
 			    uint32_t a, uint32_t b);
+
+uint32_t motley_network_vertices(const motley_network_t *network);
+
+/* The link that is this resource; NULL for a machine or a switch. */
+const motley_link_t *motley_network_link(const motley_network_t *network,
+					 uint32_t resource);
+
+/*
+ * Whether losing this resource splits the rest of the network: an articulation
+ * point or a bridge. Switches that no machine can reach do not count.
+ */
+bool motley_network_separates(const motley_network_t *network,
+			      uint32_t resource);
+
+#define MOTLEY_NO_COMPONENT UINT32_MAX
+
+/*
+ * A number that the links of one biconnected component share. A link from a
+ * vertex to itself, or one that no machine can reach, is in none.
+ */
+uint32_t motley_network_component(const motley_network_t *network,
+				  uint32_t link_resource);

@@ -10,9 +10,14 @@ enum {
 
 #define SETTING(field) offsetof(motley_config_t, field)
 #define NODE_TYPE(field) offsetof(motley_type_override_t, field)
+#define FACT(field) offsetof(motley_fact_t, field)
 
 static const motley_record_t node_type = { SETTING(type_overrides),
 					   NODE_TYPE(line) };
+static const motley_record_t node_line = { SETTING(node_facts), FACT(line) };
+static const motley_record_t switch_line = { SETTING(switch_facts),
+					     FACT(line) };
+static const motley_record_t link_line = { SETTING(links), FACT(line) };
 
 const char *const motley_policy_names[] = { "motley", MOTLEY_MAP_NAMES, NULL };
 
@@ -32,6 +37,25 @@ static const motley_key_t keys[] = {
 	  .max = 64 },
 	{ "Nodes", motley_parse_host_list, NODE_TYPE(nodes),
 	  .record = &node_type },
+	{ "NodeName", motley_parse_host_list, FACT(names),
+	  .record = &node_line },
+	{ "Speed", motley_parse_factor, FACT(speed), .fallback = "",
+	  .record = &node_line },
+	{ "Bandwidth", motley_parse_bandwidth, FACT(bandwidth), .fallback = "",
+	  .record = &node_line },
+	{ "MTBF", motley_parse_lifetime, FACT(mtbf), .fallback = "",
+	  .record = &node_line },
+	{ "SwitchName", motley_parse_host_list, FACT(names),
+	  .record = &switch_line },
+	{ "Bandwidth", motley_parse_bandwidth, FACT(bandwidth), .fallback = "",
+	  .record = &switch_line },
+	{ "MTBF", motley_parse_lifetime, FACT(mtbf), .fallback = "",
+	  .record = &switch_line },
+	{ "Link", motley_parse_ends, FACT(names), .record = &link_line },
+	{ "Bandwidth", motley_parse_bandwidth, FACT(bandwidth), .fallback = "",
+	  .record = &link_line },
+	{ "MTBF", motley_parse_lifetime, FACT(mtbf), .fallback = "",
+	  .record = &link_line },
 	{ 0 },
 };
 
@@ -41,6 +65,19 @@ static void clear_override(void *data)
 
 	g_free(override->name);
 	g_free(override->nodes);
+}
+
+static void clear_fact(void *fact)
+{
+	g_free(((motley_fact_t *) fact)->names);
+}
+
+static GArray *new_facts(void)
+{
+	GArray *facts = g_array_new(FALSE, TRUE, sizeof(motley_fact_t));
+
+	g_array_set_clear_func(facts, clear_fact);
+	return facts;
 }
 
 motley_status_t motley_config_load(motley_config_t **out, const char *path,
@@ -53,6 +90,9 @@ motley_status_t motley_config_load(motley_config_t **out, const char *path,
 	config->type_overrides =
 		g_array_new(FALSE, TRUE, sizeof(motley_type_override_t));
 	g_array_set_clear_func(config->type_overrides, clear_override);
+	config->node_facts = new_facts();
+	config->switch_facts = new_facts();
+	config->links = new_facts();
 	if (path)
 		status = motley_pairs_read(&pairs, path, MAX_FILE_BYTES, err);
 	if (status == MOTLEY_OK)
@@ -68,5 +108,8 @@ void motley_config_destroy(motley_config_t *config)
 	if (!config)
 		return;
 	g_array_unref(config->type_overrides);
+	g_array_unref(config->node_facts);
+	g_array_unref(config->switch_facts);
+	g_array_unref(config->links);
 	g_free(config);
 }

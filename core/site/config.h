@@ -10,6 +10,15 @@ typedef struct {
 	int line;
 } motley_type_override_t;
 
+/* A NodeName=, SwitchName= or Link= line. Figures are 0 where unset. */
+typedef struct {
+	char *names; /* a host list; a link's has its two ends */
+	double speed;
+	double bandwidth; /* bytes per second */
+	double mtbf;	  /* seconds */
+	int line;
+} motley_fact_t;
+
 /* Values of Algorithm=; from the second on, a motley_map_algorithm_t. */
 enum {
 	MOTLEY_DEFAULT_POLICY,
@@ -31,6 +40,9 @@ typedef struct {
 	GArray *type_overrides; /* of motley_type_override_t, in file order */
 	double overtake_time;	/* seconds; 0 is strict priority order */
 	guint history_runs;	/* the most that the history keeps */
+	/* Of motley_fact_t, in file order; a later figure replaces an earlier.
+	 */
+	GArray *node_facts, *switch_facts, *links;
 } motley_config_t;
 
 /*
@@ -42,3 +54,4 @@ motley_status_t motley_config_load(motley_config_t **out, const char *path,
 
 /* Accepts NULL. */
 void motley_config_destroy(motley_config_t *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(motley_config_t, motley_config_destroy)

@@ -117,7 +117,7 @@ static motley_status_t complete(filler_t *filler, const motley_record_t *record,
 			return motley_error_set(filler->err, MOTLEY_INVALID,
 						"%s:%d: this line needs %s=",
 						filler->path, line, key->name);
-		if (!*set_on_line &&
+		if (!*set_on_line && *key->fallback &&
 		    store(filler, key, key->fallback, line) != MOTLEY_OK)
 			return MOTLEY_INVALID;
 		*set_on_line = 0;

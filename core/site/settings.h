@@ -15,6 +15,10 @@ motley_value_parser_t motley_parse_count;     /* guint, from min to max */
 motley_value_parser_t motley_parse_duration;  /* double seconds, up to max */
 motley_value_parser_t motley_parse_host_list; /* char *, for g_free() */
 motley_value_parser_t motley_parse_name;      /* char *, up to max bytes */
+motley_value_parser_t motley_parse_ends;      /* a host list of two names */
+motley_value_parser_t motley_parse_factor;    /* double, above 0 */
+motley_value_parser_t motley_parse_bandwidth; /* double bytes per second */
+motley_value_parser_t motley_parse_lifetime;  /* double seconds, above 0 */
 
 #define MOTLEY_MAX_HOSTS 1000000
 
@@ -30,8 +34,10 @@ typedef struct {
 struct motley_key {
 	const char *name;
 	motley_value_parser_t *parse;
-	size_t offset;	      /* in the settings, or in the record's element */
-	const char *fallback; /* as in a file; NULL makes the key required */
+	size_t offset; /* in the settings, or in the record's element */
+	/* As in a file; "" leaves the field 0, and NULL makes the key required.
+	 */
+	const char *fallback;
 	/* A record's rows are adjacent, and the first one opens it. */
 	const motley_record_t *record;
 	guint min, max;

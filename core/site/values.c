@@ -1,4 +1,5 @@
 /* values.c - the kinds of value that a key can take. */
+#include <math.h>
 #include <string.h>
 
 #include "core/site/settings.h"
@@ -10,6 +11,7 @@ enum {
 	MINUTE = 60,
 	HOUR = 60 * MINUTE,
 	DAY = 24 * HOUR,
+	MAX_LIFETIME_DAYS = 10000000,
 };
 
 motley_status_t motley_parse_choice(void *field, const char *text,
@@ -92,6 +94,64 @@ motley_status_t motley_parse_duration(void *field, const char *text,
 	return MOTLEY_OK;
 }
 
+motley_status_t motley_parse_lifetime(void *field, const char *text,
+				      const motley_key_t *key G_GNUC_UNUSED,
+				      motley_error_t *err)
+{
+	double seconds = duration_seconds(text);
+
+	if (seconds <= 0 || seconds / DAY > MAX_LIFETIME_DAYS)
+		return motley_error_set(
+			err, MOTLEY_INVALID,
+			"a time above 0 and up to %d days, as minutes, HH:MM:SS or D-HH, such as 365-0 for a year",
+			MAX_LIFETIME_DAYS);
+	*(double *) field = seconds;
+	return MOTLEY_OK;
+}
+
+motley_status_t motley_parse_factor(void *field, const char *text,
+				    const motley_key_t *key G_GNUC_UNUSED,
+				    motley_error_t *err)
+{
+	char *end;
+	double factor = g_ascii_strtod(text, &end);
+
+	if (*end || !(factor >= 1e-6 && factor <= 1e6))
+		return motley_error_set(
+			err, MOTLEY_INVALID,
+			"a number from 0.000001 to 1000000, such as 1.5");
+	*(double *) field = factor;
+	return MOTLEY_OK;
+}
+
+motley_status_t motley_parse_bandwidth(void *field, const char *text,
+				       const motley_key_t *key G_GNUC_UNUSED,
+				       motley_error_t *err)
+{
+	static const char prefixes[] = "KMGT";
+	char *end;
+	double bytes = g_ascii_strtod(text, &end);
+	const char *prefix =
+		*end ? strchr(prefixes, g_ascii_toupper(*end)) : NULL;
+
+	if (prefix) {
+		bytes *= pow(1000, (double) (prefix - prefixes + 1));
+		end++;
+	}
+	/* Gb and GB differ eightfold, so only "bit" in full means bits. */
+	if (!g_ascii_strcasecmp(end, "bit") ||
+	    !g_ascii_strcasecmp(end, "bit/s"))
+		bytes /= 8;
+	else if (*end && strcmp(end, "B") != 0 && strcmp(end, "B/s") != 0)
+		bytes = 0;
+	if (!(bytes >= 1 && bytes <= 1e18))
+		return motley_error_set(
+			err, MOTLEY_INVALID,
+			"bytes per second, such as 500M or 12.5G, or bits, such as 100Gbit");
+	*(double *) field = bytes;
+	return MOTLEY_OK;
+}
+
 /* Past the "[1-4,7]" that starts at text; NULL if it is anything else. */
 static const char *skip_ranges(double *count, const char *text)
 {
@@ -143,6 +203,16 @@ motley_status_t motley_parse_host_list(void *field, const char *text,
 					"a host list such as n[01-16,20],big1");
 	*(char **) field = g_strdup(text);
 	return MOTLEY_OK;
+}
+
+motley_status_t motley_parse_ends(void *field, const char *text,
+				  const motley_key_t *key, motley_error_t *err)
+{
+	if (motley_host_list_size(text) != 2)
+		return motley_error_set(
+			err, MOTLEY_INVALID,
+			"two nodes or switches, such as leaf1,leaf2");
+	return motley_parse_host_list(field, text, key, err);
 }
 
 motley_status_t motley_parse_name(void *field, const char *text,

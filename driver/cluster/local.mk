@@ -5,7 +5,8 @@ CLUSTER_FILES = driver/cluster/conf_file.c driver/cluster/conf_file.h \
 	driver/cluster/partitions.c driver/cluster/reader.h \
 	driver/cluster/site.c driver/cluster/site.h \
 	driver/cluster/site_nodes.c driver/cluster/switches.c
-motley_SOURCES += $(CLUSTER_FILES)
+motley_SOURCES += $(CLUSTER_FILES) driver/cluster/plain_network.c \
+	driver/cluster/site_network.h
 
 if HAVE_CHECK
 check_PROGRAMS += tests/unit/site

@@ -3,6 +3,9 @@
 
 #include "core/network/network.h"
 
+/* The name of the switch that joins all machines where no file gives one. */
+#define SITE_ONLY_SWITCH "switch"
+
 /* From a slurm.conf and the files beside it. NULL on failure. */
 motley_network_t *site_network_read(const char *slurm_conf,
 				    motley_error_t *err);
