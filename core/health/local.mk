@@ -1,0 +1,8 @@
+libmotley_la_SOURCES += \
+	core/health/evidence.c \
+	core/health/evidence.h \
+	core/health/health.c \
+	core/health/health.h \
+	core/health/rates.c \
+	core/health/rates.h \
+	core/health/record.h

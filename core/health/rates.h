@@ -1,0 +1,16 @@
+/* rates.h - failure rates from few failures, by empirical Bayes. */
+#pragma once
+
+#include "core/health/record.h"
+#include "core/model/snapshot.h"
+
+void motley_failures_add(motley_failures_t *failures, double when);
+
+/*
+ * Set each out[i].failure_rate. failures[i] is NULL for a gap among the nodes.
+ * prior_rates may be NULL.
+ */
+void motley_rates_estimate(motley_node_health_t *out,
+			   const motley_failures_t *const *failures,
+			   const double *prior_rates, uint32_t count,
+			   double watched_since, double now);
