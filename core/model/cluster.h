@@ -14,8 +14,10 @@ typedef struct {
 	uint32_t type;
 	uint32_t weight; /* the site's: lower is used first */
 	motley_resources_t capacity;
-	uint16_t cpu_unit; /* CPUs are given out in multiples of this */
-	bool asleep;	   /* powered down, and woken for a job */
+	uint16_t cpu_unit;     /* CPUs are given out in multiples of this */
+	bool asleep;	       /* powered down, and woken for a job */
+	uint8_t unreliability; /* the planner's: log2 of its failure rate over
+				  the usual */
 } motley_node_t;
 
 /* A view: the host owns the arrays. */

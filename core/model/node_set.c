@@ -8,6 +8,7 @@ static int compare_kinds(const motley_node_t *a, const motley_node_t *b)
 {
 	MOTLEY_ORDER_BY(a->type, b->type);
 	MOTLEY_ORDER_BY(a->asleep, b->asleep);
+	MOTLEY_ORDER_BY(a->unreliability, b->unreliability);
 	MOTLEY_ORDER_BY(a->weight, b->weight);
 	MOTLEY_ORDER_BY(a->capacity.gpus, b->capacity.gpus);
 	MOTLEY_ORDER_BY(a->capacity.memory, b->capacity.memory);

@@ -11,7 +11,8 @@ typedef struct {
 
 /*
  * The pools of one type are adjacent, in the order in which they should be
- * used: awake before asleep, then by weight, then the smallest first.
+ * used: awake before asleep, reliable first, then by weight, then the smallest
+ * first.
  */
 typedef struct {
 	motley_pool_t *pools;

@@ -18,6 +18,9 @@
 /* What it is taken to cost to power a node up. */
 #define WAKING_SECONDS 300
 
+/* A second of work lost to a failure counts as this many of waiting. */
+#define LOSS_WEIGHT 8
+
 void motley_chooser_init(motley_chooser_t *chooser, motley_board_t *board)
 {
 	uint32_t type_count = board->snapshot->cluster->type_count;
@@ -61,10 +64,27 @@ static double find_start(motley_chooser_t *chooser,
 	       board->type_work[option->type] / board->type_cpus[option->type];
 }
 
+/* The node-seconds that failures of the place just found are expected to waste.
+ */
+static double expected_loss(const motley_chooser_t *chooser,
+			    const motley_option_t *option)
+{
+	const motley_node_health_t *health = chooser->board->snapshot->health;
+	const GArray *shares = chooser->search.shares;
+	double rate = 0;
+
+	for (guint i = 0; health && i < shares->len; i++)
+		rate += health[g_array_index(shares, motley_share_t, i).node]
+				.failure_rate;
+	return rate * option->query.seconds * option->query.seconds / 2 *
+	       shares->len;
+}
+
 static double cost_of(const motley_chooser_t *chooser,
 		      const motley_option_t *option, double wait)
 {
-	return wait + (option->asleep ? WAKING_SECONDS : 0) +
+	return wait + LOSS_WEIGHT * expected_loss(chooser, option) +
+	       (option->asleep ? WAKING_SECONDS : 0) +
 	       option->query.seconds * chooser->prices[option->type] *
 		       (option->lavish ? LAVISH_FACTOR : 1);
 }

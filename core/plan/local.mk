@@ -4,6 +4,8 @@ libmotley_la_SOURCES += core/plan/plan.c core/plan/plan.h \
 	core/plan/order.c core/plan/order.h \
 	core/plan/board.c core/plan/board.h \
 	core/plan/choice.c core/plan/choice.h \
+	core/plan/grades.c core/plan/grades.h \
+	core/plan/levels.c core/plan/levels.h \
 	core/plan/note.c core/plan/note.h \
 	core/plan/options.c core/plan/options.h \
 	core/plan/prices.c core/plan/prices.h \

@@ -84,7 +84,8 @@ static uint32_t add_pools(motley_options_t *options, const motley_job_t *job,
 		const motley_node_t *kind = set->pools[p].kind;
 
 		if (kind->type == type &&
-		    (!kind->asleep && !is_lavish(options, kind)) == plain &&
+		    (!kind->asleep && !kind->unreliability &&
+		     !is_lavish(options, kind)) == plain &&
 		    can_hold(&set->pools[p], job))
 			options->pools[end++] = &set->pools[p];
 	}

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/compare.h"
+#include "core/plan/levels.h"
 
 /* By the time it is overdue, a job's log size has fallen by this much... */
 #define AGEING 12
@@ -105,6 +106,7 @@ void motley_order_by_size(uint32_t *order, const motley_snapshot_t *snapshot,
 			  const motley_config_t *config)
 {
 	g_autofree ranked_t *ranked = g_new(ranked_t, snapshot->job_count);
+	g_autofree float *levels = motley_levels_create(snapshot);
 	double cpus = 1;
 	uint32_t count;
 
@@ -124,5 +126,7 @@ void motley_order_by_size(uint32_t *order, const motley_snapshot_t *snapshot,
 		qsort(ranked, count, sizeof(*ranked), compare_sizes);
 		for (uint32_t i = 0; i < count; i++)
 			order[i] = ranked[i].job;
+		if (levels)
+			motley_levels_order(order, count, levels, snapshot);
 	}
 }

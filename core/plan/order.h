@@ -13,7 +13,7 @@ bool motley_order_is_overdue(const motley_job_t *job, double now,
 
 /*
  * Within each band of order, put small jobs first. A job counts as ever smaller
- * while it waits, and sooner if it is wide.
+ * while it waits, and sooner if it is wide. Workflows then go by level.
  */
 void motley_order_by_size(uint32_t *order, const motley_snapshot_t *snapshot,
 			  const motley_config_t *config);

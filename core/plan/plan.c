@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/plan/batch.h"
+#include "core/plan/grades.h"
 #include "core/plan/order.h"
 
 /* Batches for a mapping heuristic in one plan; later jobs go by MCT. */
@@ -138,8 +139,8 @@ static void find_least(motley_plan_t *plan, const motley_snapshot_t *snapshot)
 	}
 }
 
-motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
-				  const motley_config_t *config)
+static motley_plan_t *lay_out(const motley_snapshot_t *snapshot,
+			      const motley_config_t *config)
 {
 	motley_plan_t *plan = g_new(motley_plan_t, 1);
 	g_autofree uint32_t *order = motley_order_by_priority(snapshot);
@@ -170,6 +171,15 @@ motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
 	motley_chooser_clear(&chooser);
 	motley_board_clear(&board);
 	return plan;
+}
+
+motley_plan_t *motley_plan_create(const motley_snapshot_t *snapshot,
+				  const motley_config_t *config)
+{
+	g_auto(motley_graded_t) graded = { 0 };
+
+	motley_graded_init(&graded, snapshot);
+	return lay_out(&graded.snapshot, config);
 }
 
 const motley_slot_t *motley_plan_slot(const motley_plan_t *plan, uint32_t job)

@@ -7,6 +7,7 @@
 
 #include "driver/option.h"
 #include "driver/replay/draw.h"
+#include "driver/replay/failures.h"
 #include "driver/replay/guess.h"
 #include "driver/replay/print.h"
 #include "driver/report/page.h"
@@ -22,7 +23,7 @@ typedef struct {
 		char *policy, *seed, *format;
 	} text;
 	const char *file;
-	char *cluster, *conf, *columns, *report;
+	char *cluster, *conf, *columns, *report, *failures;
 	uint32_t choices[MOST_POLICIES];
 	uint32_t policy_count;
 	bool by_default;
@@ -59,12 +60,16 @@ static bool check_policies(request_t *request)
 
 static bool check_files(request_t *request, int argc, char **argv)
 {
-	const char *inputs[] = { argv[1], request->cluster, request->conf };
+	const char *inputs[] = { argv[1], request->cluster, request->conf,
+				 request->failures };
 
 	if (argc != 2)
 		return !command_fail(
 			EXIT_BAD_USAGE,
 			"give one FILE, or - for standard input; see 'motley replay --help'");
+	if (request->failures && !request->cluster)
+		return !command_fail(EXIT_BAD_USAGE,
+				     "--failures needs --cluster");
 	request->file = argv[1];
 	for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
 		if (page_would_overwrite(request->report, inputs[i]))
@@ -94,6 +99,8 @@ static bool parse_request(request_t *request, int argc, char **argv)
 		  "Settings (default: beside slurm.conf)", "motley.conf" },
 		{ "columns", 0, 0, G_OPTION_ARG_FILENAME, &request->columns,
 		  "The fields of sacct output that has no header", "A,B,..." },
+		{ "failures", 0, 0, G_OPTION_ARG_FILENAME, &request->failures,
+		  "Node failures to play, as rows of node,start,end", "FILE" },
 		TEXT_OPTION("seed", &request->text.seed,
 			    "For the draws of estimated times", "N"),
 		FORMAT_OPTION(&request->text.format),
@@ -117,6 +124,7 @@ static void request_clear(request_t *request)
 	g_free(request->conf);
 	g_free(request->columns);
 	g_free(request->report);
+	g_free(request->failures);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request_t, request_clear)
 
@@ -209,10 +217,20 @@ static int replay_policies(const request_t *request, const policy_t *policies)
 	g_auto(play_t) play = { .policies = policies,
 				.policy_count = request->policy_count };
 	g_autoptr(score_t) score = NULL;
+	g_autoptr(GArray) outages = NULL;
 	motley_error_t err;
 
 	if (!stage)
 		return EXIT_BAD_INPUT;
+	if (request->failures) {
+		outages = failures_read(request->failures, stage->site, &err);
+		if (!outages)
+			return command_fail(EXIT_BAD_INPUT, "%s", err.text);
+		stage->scenario.outages = (const void *) outages->data;
+		stage->scenario.outage_count = outages->len;
+		stage->scenario.node_names =
+			(const void *) stage->site->names->pdata;
+	}
 	if (stage->scenario.job_count)
 		score = play_rounds(&play, stage, request->seed);
 	if (!score || !score->jobs) {

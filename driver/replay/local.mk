@@ -1,6 +1,7 @@
 motley_SOURCES += driver/replay/command.c \
 	driver/replay/constraint.c driver/replay/constraint.h \
 	driver/replay/draw.c driver/replay/draw.h \
+	driver/replay/failures.c driver/replay/failures.h \
 	driver/replay/guess.c driver/replay/guess.h \
 	driver/replay/plain.c driver/replay/plain.h \
 	driver/replay/play.c driver/replay/play.h \

@@ -91,7 +91,10 @@ table_t *replay_measures(const score_t *score, format_t format)
 	table_t *table = table_create("measure", NULL);
 
 	add_value_columns(table, score, format);
-	for (int m = 0; m < MEASURES; m++) {
+	for (int m = 0;
+	     m <
+	     (score->stage->scenario.outage_count ? MEASURES : LOST_NODE_HOURS);
+	     m++) {
 		g_autofree char *name = g_strdup(score->measures[m].name);
 
 		if (format == FORMAT_TABLE)

@@ -17,7 +17,7 @@ static const char *const measure_names[MEASURES] = {
 	"mean_wait",	  "median_wait",	"p99_wait",
 	"longest_wait",	  "mean_turnaround",	"median_turnaround",
 	"p99_turnaround", "longest_turnaround", "mean_bounded_slowdown",
-	"utilisation",	  "timeouts",
+	"utilisation",	  "timeouts",		"lost_node_hours",
 };
 
 static const band_t sizes[] = {
@@ -190,6 +190,7 @@ static void measure(double *out, const score_t *score,
 		out[MEAN_SLOWDOWN] += fmax(
 			1, (job->end - score->stage->jobs[j].arrival) /
 				   fmax(job->end - job->start, SLOWDOWN_BOUND));
+		out[LOST_NODE_HOURS] += job->lost / 3600;
 		out[TIMEOUTS] += job->timed_out;
 	}
 	out[MEAN_SLOWDOWN] /= score->jobs;

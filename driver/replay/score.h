@@ -16,6 +16,7 @@ typedef enum {
 	MEAN_SLOWDOWN, /* the first that is not in seconds */
 	UTILISATION,   /* the first that has no gain */
 	TIMEOUTS,
+	LOST_NODE_HOURS,
 	MEASURES,
 } measure_t;
 

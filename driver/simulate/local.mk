@@ -1,2 +1,3 @@
 motley_SOURCES += driver/simulate/simulate.c driver/simulate/simulate.h \
 	driver/simulate/stock.c driver/simulate/stock.h
+motley_SOURCES += driver/simulate/outages.c driver/simulate/outages.h

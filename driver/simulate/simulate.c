@@ -4,6 +4,7 @@
 
 #include "core/estimate/estimator.h"
 #include "core/plan/plan.h"
+#include "driver/simulate/outages.h"
 #include "driver/simulate/stock.h"
 
 #define TOP_PRIORITY 4000000000u
@@ -34,6 +35,7 @@ typedef struct {
 	GArray *running_ids;
 	GArray *started; /* ids, in this round */
 
+	outages_t outages;
 	motley_estimator_t *estimator;
 	belief_t *beliefs;
 	GHashTable *user_clocks;
@@ -96,6 +98,7 @@ static void arrive(sim_t *sim, uint32_t id)
 	if (!stock_can_ever_run(&job, scenario->node_sets[job.node_set]))
 		return;
 	if (sim->config) {
+		g_free(belief->etc);
 		job.etc = belief->etc =
 			g_new(motley_estimate_t, scenario->cluster->type_count);
 		belief->user_clock = clock_of(sim, source->job_class->user);
@@ -135,18 +138,44 @@ static double next_end(const sim_t *sim)
 	return count ? sim->results[running_id(sim, count - 1)].end : INFINITY;
 }
 
+static void remove_running(sim_t *sim, guint index)
+{
+	const sim_result_t *result = &sim->results[running_id(sim, index)];
+
+	for (uint32_t s = 0; s < result->share_count; s++)
+		sim->free_cpus += result->shares[s].resources.cpus;
+	g_array_remove_index(sim->running_ids, index);
+	g_array_remove_index(sim->running, index);
+}
+
 static void end_next(sim_t *sim)
 {
-	guint last = sim->running_ids->len - 1;
-	uint32_t id = running_id(sim, last);
+	uint32_t id = running_id(sim, sim->running_ids->len - 1);
 
-	for (uint32_t s = 0; s < sim->results[id].share_count; s++)
-		sim->free_cpus += sim->results[id].shares[s].resources.cpus;
-	g_array_set_size(sim->running_ids, last);
-	g_array_set_size(sim->running, last);
+	remove_running(sim, sim->running_ids->len - 1);
 	sim->ended++;
 	if (sim->config)
 		learn(sim, id);
+}
+
+static void fail_node(sim_t *sim, uint32_t node)
+{
+	for (guint i = sim->running_ids->len; i--;) {
+		uint32_t id = running_id(sim, i);
+		sim_result_t *result = &sim->results[id];
+		bool is_hit = false;
+
+		for (uint32_t s = 0; s < result->share_count; s++)
+			is_hit |= result->shares[s].node == node;
+		if (!is_hit)
+			continue;
+		remove_running(sim, i);
+		result->lost +=
+			(sim->now - result->start) * result->share_count;
+		result->share_count = 0;
+		g_clear_pointer(&result->shares, g_free);
+		arrive(sim, id);
+	}
 }
 
 /* A job runs at the pace of its slowest node. */
@@ -167,6 +196,7 @@ static void start_job(uint32_t index, const motley_share_t *shares,
 	}
 	sim->results[id] = (sim_result_t){
 		.start = sim->now,
+		.lost = sim->results[id].lost,
 		.end = sim->now + fmin(seconds, limit),
 		.timed_out =
 			seconds > limit || (seconds == limit &&
@@ -268,6 +298,7 @@ static void schedule(sim_t *sim)
 	};
 
 	sim->next_look = INFINITY;
+	outages_describe(&sim->outages, &snapshot);
 	if (!any_job_might_fit(sim))
 		return;
 	for (guint j = 0; j < sim->running->len; j++)
@@ -285,8 +316,12 @@ static void run_events(sim_t *sim, sim_progress_t *progress, void *data)
 {
 	const scenario_t *scenario = sim->scenario;
 
-	while (sim->arrived < scenario->job_count || sim->running->len) {
-		sim->now = fmin(next_end(sim), sim->next_look);
+	while (sim->arrived < scenario->job_count || sim->running->len ||
+	       (sim->waiting->len && sim->outages.down->len)) {
+		uint32_t node;
+
+		sim->now = fmin(fmin(next_end(sim), sim->next_look),
+				outages_next_change(&sim->outages));
 		if (sim->arrived < scenario->job_count)
 			sim->now = fmin(sim->now,
 					scenario->jobs[sim->arrived].arrival);
@@ -295,6 +330,8 @@ static void run_events(sim_t *sim, sim_progress_t *progress, void *data)
 			if (progress && sim->ended % PROGRESS_JOBS == 0)
 				progress(sim->ended, data);
 		}
+		while (outages_take_failure(&sim->outages, sim->now, &node))
+			fail_node(sim, node);
 		while (sim->arrived < scenario->job_count &&
 		       scenario->jobs[sim->arrived].arrival <= sim->now)
 			arrive(sim, sim->arrived++);
@@ -323,7 +360,9 @@ sim_result_t *simulate(const scenario_t *scenario,
 
 	for (uint32_t n = 0; n < scenario->cluster->node_count; n++)
 		sim.free_cpus += scenario->cluster->nodes[n].capacity.cpus;
+	outages_init(&sim.outages, scenario);
 	run_events(&sim, progress, data);
+	outages_clear(&sim.outages);
 	for (uint32_t j = 0; j < scenario->job_count; j++)
 		g_free(sim.beliefs[j].etc);
 	g_array_unref(sim.waiting);

@@ -17,6 +17,12 @@ typedef struct {
 	motley_outcome_t outcome; /* unless the limit ends it first */
 } sim_job_t;
 
+/* The node fails; its jobs go back to the queue and start from scratch. */
+typedef struct {
+	uint32_t node;
+	double from, until;
+} sim_outage_t;
+
 /* A view: the caller owns the arrays. */
 typedef struct {
 	const motley_cluster_t *cluster;
@@ -25,11 +31,15 @@ typedef struct {
 	const sim_job_t
 		*jobs; /* in order of arrival, which is their priority */
 	uint32_t job_count;
+	const sim_outage_t *outages; /* in order of from */
+	uint32_t outage_count;
+	const char *const *node_names; /* needed only with outages */
 } scenario_t;
 
 typedef struct {
 	double start; /* NAN if it fits nowhere, even on the empty cluster */
 	double end;
+	double lost; /* node-seconds, in earlier runs that a failure ended */
 	bool timed_out;
 	uint32_t share_count;
 	motley_share_t *shares;

@@ -153,6 +153,19 @@ motley_resources_t *capture_room(const motley_cluster_t *cluster)
 	return room;
 }
 
+static void add_dependencies(capture_t *capture, const job_record_t *job)
+{
+	FOR_EACH_IN (depend_spec_t, need, job->details->depend_list) {
+		motley_dependency_t dependency = { need->job_id, job->job_id };
+
+		if (need->depend_state == DEPEND_NOT_FULFILLED &&
+		    (need->depend_type == SLURM_DEPEND_AFTER_OK ||
+		     need->depend_type == SLURM_DEPEND_AFTER_ANY ||
+		     need->depend_type == SLURM_DEPEND_AFTER_CORRESPOND))
+			g_array_append_val(capture->dependencies, dependency);
+	}
+}
+
 static void add_waiting(capture_t *capture, job_record_t *record,
 			entry_t *entry)
 {
@@ -160,6 +173,7 @@ static void add_waiting(capture_t *capture, job_record_t *record,
 	const job_details_t *details = record->details;
 	motley_job_t job = {
 		.id = record->job_id,
+		.user = record->user_id,
 		.tier = record->part_ptr->priority_tier,
 		.priority = record->priority,
 		.eligible =
@@ -192,6 +206,7 @@ static void add_waiting(capture_t *capture, job_record_t *record,
 	if (node_set < 0)
 		return;
 	job.node_set = node_set;
+	add_dependencies(capture, record);
 	while (copies--) {
 		g_array_append_val(capture->jobs, job);
 		g_ptr_array_add(capture->job_entries, entry);
@@ -208,6 +223,8 @@ void capture_take(capture_t *capture, const inventory_t *inventory,
 		.running = g_array_new(FALSE, FALSE, sizeof(motley_running_t)),
 		.running_entries = g_ptr_array_new(),
 		.shares = g_array_new(FALSE, FALSE, sizeof(motley_share_t)),
+		.dependencies =
+			g_array_new(FALSE, FALSE, sizeof(motley_dependency_t)),
 		.closures = g_array_new(FALSE, FALSE, sizeof(motley_closure_t)),
 	};
 	allowed_init(&capture->allowed, &inventory->cluster);
@@ -291,6 +308,8 @@ void capture_complete(capture_t *capture, const motley_estimator_t *estimator)
 	snapshot->job_count = capture->jobs->len;
 	snapshot->running = (const void *) capture->running->data;
 	snapshot->running_count = capture->running->len;
+	snapshot->dependencies = (const void *) capture->dependencies->data;
+	snapshot->dependency_count = capture->dependencies->len;
 	snapshot->closures = (const void *) capture->closures->data;
 	snapshot->closure_count = capture->closures->len;
 }
@@ -312,6 +331,7 @@ void capture_clear(capture_t *capture)
 	g_ptr_array_unref(capture->running_entries);
 	g_array_unref(capture->shares);
 	g_array_unref(capture->closures);
+	g_array_unref(capture->dependencies);
 	allowed_clear(&capture->allowed);
 	g_clear_pointer(&capture->node_sets, g_ptr_array_unref);
 	g_free(capture->etc);

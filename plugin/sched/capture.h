@@ -14,6 +14,7 @@ typedef struct {
 	GPtrArray *running_entries;
 	GArray *shares;
 	GArray *closures;
+	GArray *dependencies;
 	allowed_t allowed;
 	GPtrArray *node_sets;
 	motley_estimate_t *etc;

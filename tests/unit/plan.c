@@ -340,6 +340,44 @@ START_TEST(a_flood_of_wide_jobs_leaves_no_type_idle)
 	ck_assert_uint_eq(due, 2);
 }
 
+START_TEST(the_head_of_a_long_chain_goes_first_among_its_users_jobs)
+{
+	g_autoptr(scene_t) scene = scene_create(1, 1, 1);
+	const motley_dependency_t chain[] = { { 3, 4 }, { 4, 5 }, { 99, 3 } };
+
+	scene_queue(scene, 10, 10)->user = 1;
+	scene_queue(scene, 20, 20);
+	for (int link = 0; link < 3; link++)
+		scene_queue(scene, 30, 30)->blocked = link > 0;
+	scene->snapshot.dependencies = chain;
+	scene->snapshot.dependency_count = G_N_ELEMENTS(chain);
+	scene_plan(scene);
+	EXPECT(scene, 0, BEST, 0);
+	scene->jobs[0].user = 0;
+	scene_plan(scene);
+	EXPECT(scene, 2, BEST, 0);
+}
+
+START_TEST(long_jobs_wait_for_reliable_nodes_and_none_takes_a_suspect)
+{
+	g_autoptr(scene_t) scene = scene_create(1, 3, 1);
+	motley_node_health_t health[] = { { 1e-4f, false },
+					  { 1e-7f, true },
+					  { 1e-7f, false } };
+
+	scene->snapshot.health = health;
+	scene_occupy(scene, 2, 1, 1000);
+	scene_queue(scene, 10000, 10000);
+	scene_plan(scene);
+	EXPECT(scene, 0, FASTER, 0);
+	ck_assert_uint_eq(slot_of(scene, 0)->shares[0].node, 2);
+
+	scene->etc[0][0] = well_known(100);
+	scene_plan(scene);
+	EXPECT(scene, 0, BEST, 0);
+	ck_assert_uint_eq(slot_of(scene, 0)->shares[0].node, 0);
+}
+
 START_TEST(a_note_reads_back)
 {
 	g_autoptr(scene_t) scene = scene_create(2, 1, 1);
@@ -368,7 +406,9 @@ START_TEST(a_note_reads_back)
 	motley_note_clear(&note);
 }
 
-UNIT_MAIN("plan", short_jobs_go_first_until_a_long_one_has_aged,
+UNIT_MAIN("plan", the_head_of_a_long_chain_goes_first_among_its_users_jobs,
+	  long_jobs_wait_for_reliable_nodes_and_none_takes_a_suspect,
+	  short_jobs_go_first_until_a_long_one_has_aged,
 	  the_fast_type_goes_to_the_job_that_gains_most,
 	  plain_jobs_keep_off_scarce_and_sleeping_nodes,
 	  a_flood_of_wide_jobs_leaves_no_type_idle,
