@@ -18,8 +18,11 @@
 /* What it is taken to cost to power a node up. */
 #define WAKING_SECONDS 300
 
-/* A second of work lost to a failure counts as this many of waiting. */
-#define LOSS_WEIGHT 8
+/*
+ * A second of work lost to a failure counts as this many of waiting. In replay,
+ * less leaves much avoidable loss, and more begins to cost turnaround.
+ */
+#define LOSS_WEIGHT 200
 
 void motley_chooser_init(motley_chooser_t *chooser, motley_board_t *board)
 {
