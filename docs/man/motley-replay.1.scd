@@ -33,6 +33,10 @@ and each gain is then a range.
 *--columns* _A_,_B_,...
 	The fields of *sacct* output that has no header.
 
+*--failures* _FILE_
+	Node failures to play, as rows of node,start,end in seconds. Needs
+	*--cluster*.
+
 *--seed* _N_
 	For the draws of estimated times; default 1.
 
