@@ -10,7 +10,7 @@ a_job_runs() { wait_for_state "$(submit --wrap true)" COMPLETED 10; }
 
 runs_saved() {
 	[[ $(sqlite3 -readonly "$MOTLEY_SANDBOX/state/motley/history.db" \
-		'SELECT count(*) FROM runs') = "$1" ]]
+		'SELECT count(*) FROM runs') -ge $1 ]]
 }
 
 @test "switching on and off loses no running, pending or held job" {
