@@ -8,7 +8,7 @@ AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE \
 	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 \
 	-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68 \
 	$(GLIB_CFLAGS) $(SQLITE_CFLAGS) $(JSON_CFLAGS) $(HWLOC_CFLAGS) \
-	$(ZLIB_CFLAGS) $(CHECK_CFLAGS)
+	$(ZLIB_CFLAGS) $(EXPAT_CFLAGS) $(CHECK_CFLAGS)
 # No fused multiply-add: a seed gives the same result on every processor.
 AM_CFLAGS = -std=gnu11 -pthread -ffp-contract=off $(WARNINGS) $(SANITIZERS)
 
@@ -24,7 +24,8 @@ EXTRA_DIST = README.md CHANGELOG.md dev docs etc scripts tests/cli \
 libmotley_la_SOURCES =
 libmotley_la_LIBADD = $(GLIB_LIBS) $(SQLITE_LIBS) -lm
 motley_SOURCES =
-motley_LDADD = libmotley.la $(JSON_LIBS) $(CSV_LIBS) $(ZLIB_LIBS)
+motley_LDADD = libmotley.la $(JSON_LIBS) $(CSV_LIBS) $(ZLIB_LIBS) \
+	$(EXPAT_LIBS)
 UNIT_LIBS = libmotley.la $(CHECK_LIBS)
 
 include core/local.mk

@@ -5,7 +5,7 @@ build_packages=(
 	autoconf automake libtool make gcc libc6-dev pkg-config dpkg-dev xz-utils
 	scdoc libglib2.0-dev libsqlite3-dev libjson-c-dev libhwloc-dev libcsv-dev
 	zlib1g-dev slurmctld slurmd slurm-client munge libmunge-dev libslurm-dev
-	python3 procps
+	libexpat1-dev graphviz python3 procps
 )
 test_packages=(check bats sqlite3 jq git)
 lint_packages=(check clang-format clang-tidy shellcheck mypy git)

@@ -1,0 +1,208 @@
+/* command.c - motley dag: options, and the run from file to results. */
+#include "driver/command.h"
+
+#include <math.h>
+
+#include "driver/dag/results.h"
+#include "driver/option.h"
+#include "driver/report/page.h"
+
+enum {
+	ALL_ALGORITHMS = MOTLEY_DAG_ALGORITHMS,
+	LONGEST_SEARCH = 1000000, /* seconds */
+	MOST_SPEEDS = 4096,
+};
+
+static const char *const algorithms[] = { MOTLEY_DAG_NAMES, "all", NULL };
+static const double sweep[] = { 0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100 };
+
+/* The options as typed, and what they mean. */
+typedef struct {
+	struct {
+		char *algorithm, *speeds, *bandwidth, *weight, *time_limit,
+			*seed, *format;
+	} text;
+	char *cluster, *source, *report;
+	gboolean sweep;
+	dag_sources_t sources;
+	motley_dag_options_t dag;
+	uint32_t algorithm;
+	format_t format;
+} request_t;
+
+static bool check_values(request_t *request)
+{
+	motley_dag_options_t *dag = &request->dag;
+
+	return option_choice(&request->algorithm, "algorithm",
+			     request->text.algorithm, algorithms) &&
+	       option_numbers(request->sources.speeds, "speeds",
+			      request->text.speeds, 1e-9, 1e15) &&
+	       option_number(&request->sources.bandwidth, "bandwidth",
+			     request->text.bandwidth, 1e-9, 1e30) &&
+	       option_number(&dag->weight, "weight", request->text.weight, 0,
+			     1e15) &&
+	       option_number(&dag->time_limit, "time-limit",
+			     request->text.time_limit, 0, LONGEST_SEARCH) &&
+	       option_count(&dag->seed, "seed", request->text.seed, 0,
+			    UINT32_MAX) &&
+	       format_parse(&request->format, request->text.format);
+}
+
+/* What is wrong with the arguments taken together, or NULL. */
+static const char *find_conflict(const request_t *request, int argc,
+				 char **argv)
+{
+	if (argc != 2)
+		return "give one FILE, or - for standard input; see 'motley dag --help'";
+	if (!request->cluster && !request->text.speeds)
+		return "name the machines, with --cluster slurm.conf or with --speeds such as 1,2,4";
+	if (request->cluster &&
+	    (request->text.speeds || request->text.bandwidth))
+		return "--cluster takes the place of --speeds and --bandwidth";
+	if (request->sources.speeds->len > MOST_SPEEDS)
+		return "--speeds takes at most 4096 machines";
+	if (request->sweep && request->text.weight)
+		return "--sweep tries its own weights; leave out --weight";
+	if (page_would_overwrite(request->report, argv[1]) ||
+	    page_would_overwrite(request->report, request->cluster))
+		return "--report would overwrite an input";
+	return NULL;
+}
+
+static bool parse_request(request_t *request, int *argc, char ***argv)
+{
+	g_autofree char *names = g_strjoinv(", ", (char **) algorithms);
+	g_autofree char *about = g_strdup_printf(
+		"Schedule a task graph in WfFormat, DAX, STG or DOT.\n\nAlgorithms: %s",
+		names);
+	const GOptionEntry options[] = {
+		{ "cluster", 0, 0, G_OPTION_ARG_FILENAME, &request->cluster,
+		  "The machines and network of a Slurm site", "slurm.conf" },
+		TEXT_OPTION("speeds", &request->text.speeds,
+			    "Or machines m1, m2... of these speeds",
+			    "S1,S2,..."),
+		TEXT_OPTION("bandwidth", &request->text.bandwidth,
+			    "Between those machines; unlimited by default",
+			    "BYTES_PER_SECOND"),
+		TEXT_OPTION("algorithm", &request->text.algorithm,
+			    "best (default), a heuristic, or all to compare",
+			    "NAME"),
+		TEXT_OPTION("weight", &request->text.weight,
+			    "How much failures count against length", "W"),
+		{ "sweep", 0, 0, G_OPTION_ARG_NONE, &request->sweep,
+		  "Compare a range of weights", NULL },
+		{ "source", 0, 0, G_OPTION_ARG_FILENAME, &request->source,
+		  "Where results return; the first by default", "MACHINE" },
+		TEXT_OPTION("time-limit", &request->text.time_limit,
+			    "Search this long, not for a fixed effort",
+			    "SECONDS"),
+		TEXT_OPTION("seed", &request->text.seed, "For random choices",
+			    "N"),
+		FORMAT_OPTION(&request->text.format),
+		REPORT_OPTION(&request->report),
+		{ 0 },
+	};
+	bool valid = command_parse(argc, argv, "FILE", about, options) &&
+		     check_values(request);
+	const char *conflict =
+		valid ? find_conflict(request, *argc, *argv) : NULL;
+
+	options_free(options);
+	if (conflict)
+		command_fail(EXIT_BAD_USAGE, "%s", conflict);
+	return valid && !conflict;
+}
+
+static void request_clear(request_t *request)
+{
+	g_free(request->cluster);
+	g_free(request->source);
+	g_free(request->report);
+	g_array_unref(request->sources.speeds);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request_t, request_clear)
+
+static bool run_all(dag_results_t *results, const request_t *request,
+		    motley_error_t *err)
+{
+	const dag_problem_t *problem = results->problem;
+	motley_dag_options_t options = request->dag;
+
+	options.time_limit /= results->weights;
+	for (uint32_t i = 0; i < results->algorithms * results->weights; i++) {
+		dag_run_t *run = &results->runs[i];
+
+		options.algorithm = results->algorithms > 1
+					    ? i / results->weights
+					    : request->algorithm;
+		if (request->sweep)
+			options.weight = sweep[i % results->weights];
+		run->algorithm = algorithms[options.algorithm];
+		run->weight = options.weight;
+		if (motley_dag_schedule(&run->schedule, &problem->file.graph,
+					problem->network, &options,
+					err) != MOTLEY_OK)
+			return false;
+	}
+	return true;
+}
+
+static int schedule(const request_t *request, const dag_problem_t *problem)
+{
+	dag_run_t runs[MOTLEY_DAG_ALGORITHMS * G_N_ELEMENTS(sweep)] = { 0 };
+	dag_results_t results = {
+		.problem = problem,
+		.runs = runs,
+		.algorithms = request->algorithm == ALL_ALGORITHMS
+				      ? MOTLEY_DAG_ALGORITHMS
+				      : 1,
+		.weights = request->sweep ? G_N_ELEMENTS(sweep) : 1,
+	};
+	motley_error_t err;
+	int status = 0;
+
+	if (run_all(&results, request, &err))
+		dag_results_print(&results, request->format);
+	else
+		status = command_fail(EXIT_BAD_INPUT, "%s: %s",
+				      problem->file.name, err.text);
+	if (!status && request->report &&
+	    !dag_results_draw(&results, request->report, &err))
+		status = command_fail(EXIT_BAD_INPUT, "%s", err.text);
+	for (size_t i = 0; i < G_N_ELEMENTS(runs); i++)
+		motley_schedule_destroy(runs[i].schedule);
+	return status;
+}
+
+static int dag(int argc, char **argv)
+{
+	g_auto(request_t) request = {
+		.dag = motley_dag_defaults(),
+		.algorithm = MOTLEY_DAG_BEST,
+		.sources.speeds = g_array_new(FALSE, FALSE, sizeof(double)),
+		.sources.bandwidth = INFINITY,
+	};
+	g_auto(dag_problem_t) problem = { 0 };
+	motley_error_t err;
+
+	if (!parse_request(&request, &argc, &argv))
+		return EXIT_BAD_USAGE;
+	request.sources.graph_path = argv[1];
+	request.sources.slurm_conf = request.cluster;
+	if (!dag_problem_load(&problem, &request.sources, &err))
+		return command_fail(EXIT_BAD_INPUT, "%s", err.text);
+	if (request.source &&
+	    !dag_machine_find(&request.dag.source, &problem, request.source))
+		return command_fail(EXIT_BAD_USAGE,
+				    "--source: no machine is named '%s'",
+				    request.source);
+	if (problem.file.untimed)
+		command_fail(
+			0,
+			"%s gives no times; each task counts as 1 second at speed 1",
+			problem.file.name);
+	return schedule(&request, &problem);
+}
+
+COMMAND("dag", "Schedule a workflow on machines that may fail", dag)
