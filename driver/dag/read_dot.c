@@ -55,16 +55,16 @@ static FILE *copy_to_memory_file(input_t *input)
 	return NULL;
 }
 
-static bool report_complaint(input_t *input, const char *complaints)
+/* gvpr exits with 0 after these, and reads the name 1b as two tasks. */
+static void check_complaints(input_t *input, const char *complaints, int status)
 {
-	const char *error = strstr(complaints, "Error: ");
-	const char *cause = error ? error + strlen("Error: ") : complaints;
+	const char *cause = strstr(complaints, "syntax ");
 
-	if (g_str_has_prefix(cause, "<stdin>: "))
-		cause += strlen("<stdin>: ");
-	return input_fail_at(input, 0, "bad DOT: %.*s",
-			     (int) strcspn(cause, "\n"),
-			     *cause ? cause : "gvpr could not read it");
+	if (!cause && (status || strstr(complaints, "Error: ")))
+		cause = *complaints ? complaints : "gvpr could not read it";
+	if (cause)
+		input_fail_at(input, 0, "bad DOT: %.*s",
+			      (int) strcspn(cause, "\n"), cause);
 }
 
 /* Returns the records, or NULL on failure. */
@@ -84,8 +84,8 @@ static char *run_gvpr(input_t *input)
 		input_fail_at(input, 0,
 			      "reading DOT needs gvpr, from Graphviz: %s",
 			      error->message);
-	else if (status || strstr(complaints, "Error: "))
-		report_complaint(input, complaints);
+	else
+		check_complaints(input, complaints, status);
 	fclose(source);
 	return input_failed(input) ? NULL : g_steal_pointer(&records);
 }
@@ -135,6 +135,10 @@ bool read_dot(draft_t *draft, input_t *input)
 
 		if (!split_record(fields, &at))
 			input_fail_at(input, 0, "gvpr's answer is garbled");
+		else if (*fields[0] == '%')
+			input_fail_at(
+				input, 0,
+				"a name begins with '%%', and Graphviz loses such names");
 		else if (kind == 'N')
 			take_node(draft, fields);
 		else if (kind == 'E')
