@@ -119,7 +119,8 @@ static const char *parse_amount(double *out, const char *text)
 	size_t length;
 
 	text += strspn(text, " \t\n");
-	for (length = strlen(text); length && g_ascii_isspace(text[length - 1]);)
+	for (length = strlen(text);
+	     length && g_ascii_isspace(text[length - 1]);)
 		length--;
 	if (!decimal_parse(out, text, length, '.'))
 		return "is not a number";

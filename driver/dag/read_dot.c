@@ -41,8 +41,8 @@ static FILE *copy_to_memory_file(input_t *input)
 {
 	size_t skipped = input_line_number(input);
 	g_autoptr(GString) text = whole_text(input);
-	FILE *file = text ? fdopen(memfd_create("dot", MFD_CLOEXEC), "w+")
-			  : NULL;
+	FILE *file =
+		text ? fdopen(memfd_create("dot", MFD_CLOEXEC), "w+") : NULL;
 
 	while (file && skipped--)
 		fputc('\n', file);

@@ -57,8 +57,9 @@ static bool read_task(draft_t *draft, input_t *input, const row_t *row)
 		return read_parent_lines(draft, input, id, parents);
 	if (row->filled - LEADING_FIELDS != parents)
 		return input_fail(
-			input, "task '%.100s' announces %u parents and lists %zu",
-			id, (unsigned) parents, row->filled - LEADING_FIELDS);
+			input,
+			"task '%.100s' announces %u parents and lists %zu", id,
+			(unsigned) parents, row->filled - LEADING_FIELDS);
 	for (size_t i = LEADING_FIELDS; i < row->filled; i++)
 		if (!draft_edge(draft, row->fields[i].text, id, NULL, line))
 			return false;

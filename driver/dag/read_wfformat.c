@@ -125,7 +125,8 @@ static GHashTable *index_by_id(workflow_t *flow, json_object *object,
 	for (size_t i = 0; i < list.count; i++) {
 		const char *id = text_of(list.items[i], "id");
 		const char *amount = text_of(list.items[i], amount_key);
-		const char *known = id ? g_hash_table_lookup(amounts, id) : NULL;
+		const char *known =
+			id ? g_hash_table_lookup(amounts, id) : NULL;
 
 		if (known && g_strcmp0(known, amount))
 			input_fail_at(flow->input, 0,
@@ -191,8 +192,8 @@ static void read_task(workflow_t *flow, json_object *task, size_t index)
 	char unnamed[24];
 
 	if (!json_object_is_type(task, json_type_object)) {
-		input_fail_at(flow->input, 0, "task number %zu is not an object",
-			      index + 1);
+		input_fail_at(flow->input, 0,
+			      "task number %zu is not an object", index + 1);
 		return;
 	}
 	if (!id) {

@@ -18,10 +18,11 @@ static void draw_schedule(page_t *page, const dag_problem_t *problem,
 		.lane_count = machines,
 		.bars = bars,
 		.bar_count = file->graph.task_count,
-		.legend = { [COLOUR_BLUE] = "needs no data from another machine",
+		.legend = { [COLOUR_BLUE] =
+				    "needs no data from another machine",
 			    [COLOUR_YELLOW] = "receives data from another" },
-		.mark_name = isnan(schedule->lower_bound) ? NULL
-							  : "lower bound",
+		.mark_name =
+			isnan(schedule->lower_bound) ? NULL : "lower bound",
 		.mark = schedule->lower_bound,
 	};
 
@@ -117,9 +118,10 @@ bool dag_results_draw(const dag_results_t *results, const char *path,
 		problem->file.untimed
 			? ". The file gives no times, so each task counts as 1 second."
 			: "");
-	g_autofree char *heading = g_strdup_printf(
-		"%s: %s at weight %g", several ? "Shortest schedule" : "Schedule",
-		best->algorithm, best->weight);
+	g_autofree char *heading =
+		g_strdup_printf("%s: %s at weight %g",
+				several ? "Shortest schedule" : "Schedule",
+				best->algorithm, best->weight);
 	g_autoptr(page_t) page = page_create(title, subtitle);
 
 	add_figures(page, problem, best->schedule);
