@@ -8,7 +8,8 @@ bool dag_problem_load(dag_problem_t *out, const dag_sources_t *sources,
 		      motley_error_t *err)
 {
 	if (sources->slurm_conf)
-		out->network = site_network_read(sources->slurm_conf, err);
+		motley_error_set(err, MOTLEY_INVALID,
+				 "--cluster is not available yet");
 	else
 		out->network = site_network_plain(
 			&g_array_index(sources->speeds, double, 0),

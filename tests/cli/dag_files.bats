@@ -14,7 +14,7 @@ schedule() {
 is_fork() {
 	cat >graph
 	[[ $(schedule graph | cut -d, -f3,4 | sort | xargs) = "0,2 2,12 5,15 start,finish" ]]
-	gzip <graph | schedule - | cmp - <(schedule graph)
+	gzip -c graph | schedule - | cmp - <(schedule graph)
 	{ printf '\xef\xbb\xbf\n' && sed 's/$/\r/' graph; } >windows
 	schedule windows | cmp - <(schedule graph)
 }
