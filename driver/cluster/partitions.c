@@ -26,7 +26,7 @@ static motley_status_t add_named(GArray *nodes, grouper_t *grouper,
 	else if (conf_word_in(name, "ALL"))
 		for (node = 0; node < reader->nodes->len; node++)
 			g_array_append_val(nodes, node);
-	else if (!g_hash_table_contains(reader->future, name))
+	else if (!g_hash_table_contains(reader->site->future, name))
 		return motley_error_set(err, MOTLEY_INVALID,
 					"no NodeName= line describes %.60s",
 					name);

@@ -7,11 +7,13 @@
 typedef struct {
 	site_t *site;
 	const conf_file_t *conf;
-	GArray *nodes;	    /* of motley_node_t */
-	GPtrArray *keys;    /* for each type */
-	GHashTable *future; /* names of the nodes that are left out */
-	size_t names_seen;  /* in all host lists so far */
+	GArray *nodes;	   /* of motley_node_t */
+	GPtrArray *keys;   /* for each type */
+	size_t names_seen; /* in all host lists so far */
 } reader_t;
+
+/* The path of this file beside slurm_conf; NULL if there is none. */
+char *reader_beside(const char *slurm_conf, const char *name);
 
 /* host_list_expand(), within the limit on all of a site's lists. */
 char **reader_expand(reader_t *reader, const char *list, motley_error_t *err);

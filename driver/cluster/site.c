@@ -40,12 +40,12 @@ static reader_t begin(void)
 	site->switches = g_array_new(FALSE, TRUE, sizeof(site_switch_t));
 	g_array_set_clear_func(site->switches, clear_switch);
 	site->index = g_hash_table_new(g_str_hash, g_str_equal);
+	site->future =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return (reader_t){
 		.site = site,
 		.nodes = g_array_new(FALSE, TRUE, sizeof(motley_node_t)),
 		.keys = g_ptr_array_new(),
-		.future = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-						NULL),
 	};
 }
 
@@ -79,7 +79,6 @@ static site_t *finish(reader_t *reader)
 		g_ptr_array_add(reader->site->labels,
 				motley_type_label(cluster->type_keys,
 						  cluster->type_count, t));
-	g_hash_table_unref(reader->future);
 	return reader->site;
 }
 
@@ -138,8 +137,7 @@ void reader_sort(GArray *numbers)
 	g_array_set_size(numbers, kept);
 }
 
-/* NULL if there is no such file. */
-static char *path_beside(const char *slurm_conf, const char *name)
+char *reader_beside(const char *slurm_conf, const char *name)
 {
 	g_autofree char *folder = g_path_get_dirname(slurm_conf);
 	g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -156,7 +154,7 @@ take_beside(reader_t *reader, const char *slurm_conf, const char *name,
 				    motley_error_t *),
 	    motley_error_t *err)
 {
-	g_autofree char *path = path_beside(slurm_conf, name);
+	g_autofree char *path = reader_beside(slurm_conf, name);
 	g_autoptr(conf_file_t) file = NULL;
 
 	if (!path)
@@ -176,7 +174,7 @@ bool reader_selects(const reader_t *reader, const char *word)
 static motley_status_t take_all(reader_t *reader, const char *path,
 				motley_error_t *err)
 {
-	g_autofree char *motley_conf = path_beside(path, "motley.conf");
+	g_autofree char *motley_conf = reader_beside(path, "motley.conf");
 	site_t *site = reader->site;
 
 	site->counts_memory = reader_selects(reader, "_Memory");
@@ -241,6 +239,7 @@ void site_destroy(site_t *site)
 	g_free((void *) site->cluster.nodes);
 	g_strfreev((char **) site->cluster.type_keys);
 	g_hash_table_unref(site->index);
+	g_hash_table_unref(site->future);
 	g_ptr_array_unref(site->names);
 	g_ptr_array_unref(site->features);
 	g_ptr_array_unref(site->feature_lists);

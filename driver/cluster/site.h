@@ -30,6 +30,7 @@ typedef struct {
 	GArray *switches;   /* of site_switch_t; empty without topology.conf */
 	bool counts_memory; /* memory is a consumable resource */
 	GHashTable *index;  /* name -> node + 1 */
+	GHashTable *future; /* names of the nodes that are left out */
 	char *state_save_location; /* NULL if not set */
 	GPtrArray *feature_lists;  /* owns what features points to */
 } site_t;

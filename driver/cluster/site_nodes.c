@@ -109,7 +109,7 @@ static motley_status_t take_line(void *context, const conf_line_t *line,
 	g_ptr_array_add(reader->site->feature_lists, features);
 	for (char **name = names; *name; name++) {
 		if (conf_word_in(state, "FUTURE")) {
-			g_hash_table_add(reader->future, g_strdup(*name));
+			g_hash_table_add(reader->site->future, g_strdup(*name));
 			continue;
 		}
 		node.type = type_of(typist, *name, key);
