@@ -1,11 +1,10 @@
 #include "driver/dag/draft.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/compare.h"
 #include "driver/dag/cycle.h"
+#include "driver/dag/transfers.h"
 #include "driver/decimal.h"
 
 #define UNSTATED UINT32_MAX
@@ -20,14 +19,8 @@ typedef struct {
 typedef struct {
 	uint32_t id;
 	uint32_t line;
-	uint32_t first_use;
 	double seconds; /* NAN until stated */
 } task_t;
-
-typedef struct {
-	uint32_t key; /* twice the file's number, plus 1 if it is written */
-	double bytes; /* NAN if not stated */
-} use_t;
 
 struct draft {
 	input_t *input;
@@ -35,7 +28,7 @@ struct draft {
 	names_t ids, files;
 	GArray *task_of_id;
 	GArray *tasks;
-	GArray *uses;  /* task by task */
+	GArray *uses;
 	GArray *edges; /* between ids until they are resolved, then tasks */
 	GArray *edge_lines;
 };
@@ -98,7 +91,7 @@ draft_t *draft_create(input_t *input)
 		.files = names_create(),
 		.task_of_id = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 		.tasks = g_array_new(FALSE, FALSE, sizeof(task_t)),
-		.uses = g_array_new(FALSE, FALSE, sizeof(use_t)),
+		.uses = g_array_new(FALSE, FALSE, sizeof(file_use_t)),
 		.edges = g_array_new(FALSE, FALSE, sizeof(motley_edge_t)),
 		.edge_lines = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 	};
@@ -132,7 +125,7 @@ static const char *parse_amount(double *out, const char *text)
 
 bool draft_task(draft_t *draft, const char *id, size_t line)
 {
-	task_t task = { id_number(draft, id), line, draft->uses->len, NAN };
+	task_t task = { id_number(draft, id), line, NAN };
 	uint32_t *index = &g_array_index(draft->task_of_id, uint32_t, task.id);
 
 	if (*index != UNSTATED)
@@ -163,15 +156,15 @@ bool draft_time(draft_t *draft, const char *text, double per_second,
 bool draft_use(draft_t *draft, const char *file, const char *size, bool writes,
 	       size_t line)
 {
-	use_t use = { 2 * number_of(draft, &draft->files, file) + writes, NAN };
+	file_use_t use = { number_of(draft, &draft->files, file),
+			   draft->tasks->len - 1, writes, NAN };
 	const char *fault = size ? parse_amount(&use.bytes, size) : NULL;
 
 	if (fault)
 		return input_fail_at(
 			draft->input, line,
 			"the size of file '%.100s' of task '%.100s' %s: '%.40s'",
-			file, task_name(draft, draft->tasks->len - 1), fault,
-			size);
+			file, task_name(draft, use.task), fault, size);
 	if (!has_room(draft, draft->uses, GRAPH_MOST_EDGES, "uses of files",
 		      line))
 		return false;
@@ -225,99 +218,6 @@ static bool resolve_edges(draft_t *draft)
 	return true;
 }
 
-static int compare_edges(const void *a, const void *b)
-{
-	const motley_edge_t *x = a, *y = b;
-
-	MOTLEY_ORDER_BY(x->child, y->child);
-	MOTLEY_ORDER_BY(x->parent, y->parent);
-	MOTLEY_ORDER_BY(y->bytes, x->bytes);
-	return 0;
-}
-
-static void drop_repeated_edges(GArray *edges)
-{
-	motley_edge_t *all = (void *) edges->data;
-	uint32_t kept = 0;
-
-	g_array_sort(edges, compare_edges);
-	for (uint32_t e = 0; e < edges->len; e++)
-		if (!kept || all[e].child != all[kept - 1].child ||
-		    all[e].parent != all[kept - 1].parent)
-			all[kept++] = all[e];
-	g_array_set_size(edges, kept);
-}
-
-static int compare_uses(const void *a, const void *b)
-{
-	const use_t *x = a, *y = b;
-
-	MOTLEY_ORDER_BY(x->key, y->key);
-	return 0;
-}
-
-typedef struct {
-	use_t *uses;
-	size_t count;
-} uses_t;
-
-static uses_t uses_of(const draft_t *draft, uint32_t task)
-{
-	uint32_t first = task_at(draft, task)->first_use;
-	uint32_t end = task + 1 < draft->tasks->len
-			       ? task_at(draft, task + 1)->first_use
-			       : draft->uses->len;
-
-	return (uses_t){ &g_array_index(draft->uses, use_t, first),
-			 end - first };
-}
-
-/* Walks the shorter list, so that a task with many files stays cheap. */
-static double shared_bytes(uses_t parent, uses_t child)
-{
-	bool by_writer = parent.count <= child.count;
-	uses_t few = by_writer ? parent : child;
-	uses_t many = by_writer ? child : parent;
-	double sum = 0;
-
-	for (size_t i = 0; i < few.count; i++) {
-		const use_t *use = &few.uses[i], *match;
-		use_t wanted = { .key = use->key ^ 1 };
-		double bytes;
-
-		if ((use->key & 1) != by_writer ||
-		    (i && use[-1].key == use->key))
-			continue;
-		match = bsearch(&wanted, many.uses, many.count, sizeof(use_t),
-				compare_uses);
-		if (!match)
-			continue;
-		bytes = by_writer ? use->bytes : match->bytes;
-		if (isnan(bytes))
-			bytes = by_writer ? match->bytes : use->bytes;
-		sum += isnan(bytes) ? 0 : bytes;
-	}
-	return sum;
-}
-
-static void add_files_to_edges(draft_t *draft)
-{
-	if (!draft->uses->len)
-		return;
-	for (uint32_t t = 0; t < draft->tasks->len; t++) {
-		uses_t own = uses_of(draft, t);
-
-		qsort(own.uses, own.count, sizeof(use_t), compare_uses);
-	}
-	for (uint32_t e = 0; e < draft->edges->len; e++) {
-		motley_edge_t *edge =
-			&g_array_index(draft->edges, motley_edge_t, e);
-
-		edge->bytes += shared_bytes(uses_of(draft, edge->parent),
-					    uses_of(draft, edge->child));
-	}
-}
-
 /* A default beside real times would give a schedule that only looks right. */
 static bool take_tasks(graph_file_t *out, draft_t *draft)
 {
@@ -351,8 +251,7 @@ bool draft_finish(graph_file_t *out, draft_t *draft)
 		return input_fail_at(draft->input, 0, "the graph has no tasks");
 	if (!resolve_edges(draft) || !take_tasks(out, draft))
 		return false;
-	drop_repeated_edges(draft->edges);
-	add_files_to_edges(draft);
+	transfers_settle(draft->edges, draft->uses, draft->tasks->len);
 	out->strings = g_steal_pointer(&draft->strings);
 	out->graph.edge_count = draft->edges->len;
 	out->graph.edges = g_array_steal(draft->edges, NULL);

@@ -5,7 +5,8 @@ motley_SOURCES += driver/dag/command.c \
 	driver/dag/problem.c driver/dag/problem.h \
 	driver/dag/read_dax.c driver/dag/read_dot.c driver/dag/read_stg.c \
 	driver/dag/read_wfformat.c driver/dag/report.c \
-	driver/dag/results.c driver/dag/results.h
+	driver/dag/results.c driver/dag/results.h \
+	driver/dag/transfers.c driver/dag/transfers.h
 
 if HAVE_SCDOC
 man_MANS += docs/man/motley-dag.1
