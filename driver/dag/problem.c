@@ -8,8 +8,7 @@ bool dag_problem_load(dag_problem_t *out, const dag_sources_t *sources,
 		      motley_error_t *err)
 {
 	if (sources->slurm_conf)
-		motley_error_set(err, MOTLEY_INVALID,
-				 "--cluster is not available yet");
+		out->network = site_network_read(sources->slurm_conf, err);
 	else
 		out->network = site_network_plain(
 			&g_array_index(sources->speeds, double, 0),
