@@ -35,7 +35,8 @@ may be gzipped; *-* is standard input. DOT needs *gvpr*(1), from Graphviz.
 	How much failures count against length; default 1.
 
 *--sweep*
-	Print length and failure probability at ten weights from 0 to 100.
+	Print length and failure probability at eleven weights, scaled to how
+	likely the workflow is to fail.
 
 *--source* _MACHINE_
 	The machine to which results return; default the first.

@@ -14,7 +14,8 @@ enum {
 };
 
 static const char *const algorithms[] = { MOTLEY_DAG_NAMES, "all", NULL };
-static const double sweep[] = { 0, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100 };
+static const double sweep_percents[] = { 0,   1,    3,	  10,	 30,   100,
+					 300, 1000, 3000, 10000, 30000 };
 
 /* The options as typed, and what they mean. */
 typedef struct {
@@ -123,12 +124,35 @@ static void request_clear(request_t *request)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request_t, request_clear)
 
+/*
+ * A weight multiplies a chance of failure, so it begins to matter near that
+ * chance's inverse. *out is the power of ten nearest to it.
+ */
+static bool find_weight_scale(double *out, const dag_problem_t *problem,
+			      motley_dag_options_t options, motley_error_t *err)
+{
+	g_autoptr(motley_schedule_t) plain = NULL;
+
+	options.algorithm = MOTLEY_DAG_HEFT;
+	if (motley_dag_schedule(&plain, &problem->file.graph, problem->network,
+				&options, err) != MOTLEY_OK)
+		return false;
+	*out = 1;
+	if (plain->failure_probability > 0)
+		*out = pow(10, round(-log10(fmax(plain->failure_probability,
+						 1e-12))));
+	return true;
+}
+
 static bool run_all(dag_results_t *results, const request_t *request,
 		    motley_error_t *err)
 {
 	const dag_problem_t *problem = results->problem;
 	motley_dag_options_t options = request->dag;
+	double scale = 1;
 
+	if (request->sweep && !find_weight_scale(&scale, problem, options, err))
+		return false;
 	options.time_limit /= results->weights;
 	for (uint32_t i = 0; i < results->algorithms * results->weights; i++) {
 		dag_run_t *run = &results->runs[i];
@@ -137,7 +161,8 @@ static bool run_all(dag_results_t *results, const request_t *request,
 					    ? i / results->weights
 					    : request->algorithm;
 		if (request->sweep)
-			options.weight = sweep[i % results->weights];
+			options.weight = sweep_percents[i % results->weights] *
+					 scale / 100;
 		run->algorithm = algorithms[options.algorithm];
 		run->weight = options.weight;
 		if (motley_dag_schedule(&run->schedule, &problem->file.graph,
@@ -150,14 +175,16 @@ static bool run_all(dag_results_t *results, const request_t *request,
 
 static int schedule(const request_t *request, const dag_problem_t *problem)
 {
-	dag_run_t runs[MOTLEY_DAG_ALGORITHMS * G_N_ELEMENTS(sweep)] = { 0 };
+	dag_run_t runs[MOTLEY_DAG_ALGORITHMS * G_N_ELEMENTS(sweep_percents)] = {
+		0
+	};
 	dag_results_t results = {
 		.problem = problem,
 		.runs = runs,
 		.algorithms = request->algorithm == ALL_ALGORITHMS
 				      ? MOTLEY_DAG_ALGORITHMS
 				      : 1,
-		.weights = request->sweep ? G_N_ELEMENTS(sweep) : 1,
+		.weights = request->sweep ? G_N_ELEMENTS(sweep_percents) : 1,
 	};
 	motley_error_t err;
 	int status = 0;
