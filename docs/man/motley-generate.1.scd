@@ -8,6 +8,10 @@ motley-generate - make up an input for motley
 
 *motley generate* [matrix] [_OPTION_...]
 
+*motley generate graph* [_OPTION_...]
+
+*motley generate network* _FOLDER_ [_OPTION_...]
+
 # MATRIX
 
 Prints a random ETC matrix for *motley-map*(1). Each time is a factor drawn for
@@ -44,6 +48,46 @@ the task multiplied by one drawn for the cell.
 *--format* csv|braun
 	Default csv.
 
+# GRAPH
+
+Prints a random task graph for *motley dag*, after Dogan and Özgüner. Tasks take
+10 to 120 minutes at speed 1, and draw their parents from all earlier tasks.
+
+*--tasks* _N_
+	Default 30; up to a million.
+
+*--parents* _N_
+	Each task but the first has from 1 to this many; default 3. Tasks times
+	parents may reach three million.
+
+*--ccr* _RATIO_, *--bandwidth* _BYTES_PER_SECOND_
+	At this bandwidth, an edge takes on average _RATIO_ times as long as its
+	parent. Default 1 and 687500, the mean link of a generated network.
+
+*--seed* _N_
+	Default 1.
+
+*--format* wfformat|dot
+	WfFormat 1.5 (default), or DOT with sizes as daggen gives them.
+
+# NETWORK
+
+Writes slurm.conf, topology.conf and motley.conf into _FOLDER_, for the *--cluster*
+of *motley dag*. If one of them exists, nothing is written.
+
+The switches form a random tree with some extra links, and each machine is on a
+random switch. Speeds are from 0.5 to 1.5, links carry 1 to 10 Mbit/s, and
+everything fails 0.0001 to 0.001 times an hour.
+
+*--machines* _N_, *--switches* _N_
+	Default 10 and 20; up to 10000 and 1000.
+
+*--extra-links* _N_
+	Default 10, or as many as fit; up to 1000.
+
+*--seed* _N_
+	Default 1.
+
 # SEE ALSO
 
-*motley*(1), *motley-map*(1)
+*motley*(1), *motley-dag*(1), *motley-map*(1), *motley.conf*(5)

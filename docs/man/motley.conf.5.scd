@@ -39,6 +39,32 @@ schedules alone until the file is mended and read again.
 	How long a job may be overtaken by jobs of lower priority, in the formats
 	of *sbatch --time*; default 3-00:00:00. 0 gives strict priority order.
 
+# THE NETWORK
+
+These lines add what slurm.conf and topology.conf cannot say. *motley dag* uses
+all of it; the controller uses only *MTBF*, as a starting point for the failure
+rates that it learns. Each line may be repeated, and a later figure replaces an
+earlier one.
+
+*NodeName*=_HOSTLIST_ [*Speed*=_FACTOR_] [*Bandwidth*=_RATE_] [*MTBF*=_TIME_]
+	A task takes its time divided by the speed; default 1. The bandwidth is
+	that of the nodes' links to their switches.
+
+*SwitchName*=_LIST_ [*Bandwidth*=_RATE_] [*MTBF*=_TIME_]
+	The bandwidth is that of the links to the nodes and switches that
+	topology.conf lists under these. A switch that topology.conf lacks must
+	be on a *Link* line.
+
+*Link*=_A_,_B_ [*Bandwidth*=_RATE_] [*MTBF*=_TIME_]
+	Join two nodes or switches, or describe the link that already joins them.
+
+_RATE_ is in bytes per second, with K, M, G or T for powers of 1000: 12.5G. End
+it with *bit* for bits: 100Gbit. The default is 10Gbit.
+
+*MTBF* is the mean time between failures, in the formats of *sbatch --time*: a
+bare number is minutes, and 365-0 is a year. For *motley dag*, whatever has no
+*MTBF* never fails.
+
 # SEE ALSO
 
 *motley*(1), *slurm.conf*(5)

@@ -16,3 +16,16 @@ check_PROGRAMS += tests/unit/site
 tests_unit_site_SOURCES = tests/unit/site.c $(CLUSTER_FILES)
 tests_unit_site_LDADD = $(UNIT_LIBS)
 endif
+
+EXTRA_DIST += tests/bench/dag-paper.sh
+noinst_PROGRAMS += tests/bench/dag-paper
+tests_bench_dag_paper_SOURCES = tests/bench/dag-paper.c $(RANDOM_DAG_FILES)
+tests_bench_dag_paper_LDADD = libmotley.la
+
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/network tests/unit/site_network
+tests_unit_network_LDADD = $(UNIT_LIBS)
+tests_unit_site_network_SOURCES = tests/unit/site_network.c $(CLUSTER_FILES) \
+	$(SITE_NETWORK_FILES)
+tests_unit_site_network_LDADD = $(UNIT_LIBS)
+endif

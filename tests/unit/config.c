@@ -125,6 +125,25 @@ START_TEST(times_are_read_as_slurm_reads_them)
 }
 END_TEST
 
+START_TEST(facts_take_units_and_leave_the_rest_unset)
+{
+	g_autoptr(motley_config_t) config =
+		load("NodeName=n[1-4] Speed=1.5 bandwidth=2.5g MTBF=365000-0\n"
+		     "SwitchName=a,b Bandwidth=100Gbit/s\n"
+		     "Link=s[1-2] MTBF=90 Bandwidth=500MB/s\nLink=a,b");
+	const motley_fact_t *node = (void *) config->node_facts->data;
+	const motley_fact_t *hub = (void *) config->switch_facts->data;
+	const motley_fact_t *links = (void *) config->links->data;
+
+	ck_assert(node->speed == 1.5 && node->bandwidth == 2.5e9 &&
+		  node->mtbf == 365000.0 * 86400);
+	ck_assert(hub->bandwidth == 12.5e9 && hub->mtbf == 0);
+	ck_assert(links[0].bandwidth == 5e8 && links[0].mtbf == 5400);
+	ck_assert(links[1].bandwidth == 0 && links[1].line == 4);
+	ck_assert_str_eq(links[1].names, "a,b");
+}
+END_TEST
+
 START_TEST(mistakes_get_a_line_and_a_cause)
 {
 	const char *const cases[][2] = {
@@ -160,6 +179,14 @@ START_TEST(mistakes_get_a_line_and_a_cause)
 		{ "NodeType=a Nodes=n[4-1]", "takes a host list" },
 		{ "NodeType=a Nodes=n[]", "takes a host list" },
 		{ "NodeType=a Nodes= HistoryRuns=500", "takes a host list" },
+		{ "NodeName=a Speed=0", "Speed takes a number" },
+		{ "NodeName=a Speed=1,5", "not '1,5'" },
+		{ "NodeName=a Speed=nan", "Speed takes a number" },
+		{ "NodeName=a Bandwidth=10Gb", "such as 100Gbit" },
+		{ "NodeName=a MTBF=0", "MTBF takes a time above 0" },
+		{ "NodeName=a MTBF=5y", "365-0 for a year" },
+		{ "SwitchName=a Speed=2", "belongs after NodeName=" },
+		{ "Link=a,b,c", "Link takes two nodes or switches" },
 		{ "\033[2J=1", "'?[2J'" },
 	};
 
@@ -250,6 +277,8 @@ END_TEST
 
 UNIT_MAIN("config", no_file_gives_the_defaults, every_spelling_means_the_same,
 	  node_types_keep_their_order_and_lines,
-	  times_are_read_as_slurm_reads_them, mistakes_get_a_line_and_a_cause,
+	  times_are_read_as_slurm_reads_them,
+	  facts_take_units_and_leave_the_rest_unset,
+	  mistakes_get_a_line_and_a_cause,
 	  only_text_files_of_bounded_size_are_read, a_choice_is_one_row,
 	  random_text_is_refused_or_complete)
