@@ -21,8 +21,8 @@ double motley_network_linear_reliability(const motley_network_t *network,
 
 /*
  * The chance that a resource fails while a schedule needs it. last_delivery
- * says for each machine when its last output reaches source, or 0 if it is
- * unused; the cut between the two is needed until then.
+ * says for each machine when its last output arrives, or 0 if it is unused;
+ * its cut to source is needed until then.
  */
 double motley_network_failure_probability(const motley_network_t *network,
 					  uint32_t source,

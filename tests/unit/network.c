@@ -14,7 +14,7 @@ enum {
 /* Connected, with loops and parallel links if there are extra ones. */
 static motley_network_t *small_network(GRand *random, uint32_t extra_links)
 {
-	uint32_t count = g_rand_int_range(random, 2, 11), order[MOST] = { 0 };
+	uint32_t count = 2 + g_rand_int(random) % 9, order[MOST] = { 0 };
 	motley_vertex_t vertices[MOST];
 	motley_link_t links[MOST];
 	motley_network_t *network;
