@@ -33,7 +33,7 @@ static motley_arcs_t gather_arcs(const motley_graph_t *graph, bool of_parents)
 /* Returns false if there is a cycle. */
 static bool sort_topologically(motley_workflow_t *flow)
 {
-	g_autofree uint32_t *waiting = g_new(uint32_t, flow->tasks);
+	g_autofree uint32_t *waiting = g_new0(uint32_t, flow->tasks);
 	const uint32_t *first = flow->parents.first;
 	uint32_t count = 0;
 
