@@ -35,8 +35,10 @@ sched_backfill_la_SOURCES = $(PLUGIN_FILES) plugin/sched/sched.c \
 	plugin/sched/notes.c plugin/sched/notes.h \
 	plugin/sched/outlook.c plugin/sched/outlook.h \
 	plugin/sched/planner.c plugin/sched/planner.h \
+	plugin/sched/priors.c plugin/sched/priors.h \
 	plugin/sched/shadow.c plugin/sched/shadow.h \
-	plugin/sched/start.c plugin/sched/start.h
+	plugin/sched/start.c plugin/sched/start.h \
+	plugin/sched/watch.c plugin/sched/watch.h
 endif
 
 # Slurm loads the plugins by name; libtool's descriptions would only confuse.

@@ -93,7 +93,10 @@ void motley_health_note_failure(motley_health_t *health, const char *node,
 	if (failures->count && when <= failures->last)
 		return;
 	motley_health_watch(health, when);
-	motley_failures_add(failures, when);
+	motley_failures_merge(failures, (motley_failures_t){ .last = when,
+							     .weight = 1,
+							     .squares = 1,
+							     .count = 1 });
 	health->revision++;
 }
 
@@ -298,33 +301,29 @@ motley_health_record_t motley_health_record(const motley_health_t *health,
 	return record;
 }
 
-void motley_health_restore(motley_health_t *health,
-			   const motley_health_record_t *record)
+void motley_health_restore(motley_health_t *health, const GArray *records)
 {
-	node_t *node;
+	for (guint i = 0; i < records->len; i++) {
+		const motley_health_record_t *record =
+			&g_array_index(records, motley_health_record_t, i);
+		node_t *node;
 
-	motley_health_watch(health, record->watched_since);
-	if (!record->failures.count && !record->verdict.rounds)
-		return;
-	node = troubled_node(
-		health, record->node,
-		fmax(record->failures.last, record->verdict.until));
-	node->failures = record->failures;
-	node->verdict = record->verdict;
+		motley_health_watch(health, record->watched_since);
+		if (!record->failures.count && !record->verdict.rounds)
+			continue;
+		node = troubled_node(
+			health, record->node,
+			fmax(record->failures.last, record->verdict.until));
+		motley_failures_merge(&node->failures, record->failures);
+		if (!node->verdict.rounds)
+			node->verdict = record->verdict;
+	}
+	health->revision++;
 }
 
 uint64_t motley_health_revision(const motley_health_t *health)
 {
 	return health->revision;
-}
-
-char *motley_verdict_text(const motley_verdict_t *verdict)
-{
-	return g_strdup_printf("%u jobs of %u users %s", verdict->jobs,
-			       verdict->users,
-			       verdict->symptom == MOTLEY_SYMPTOM_DEATHS
-				       ? "died within seconds"
-				       : "ran far slower than expected");
 }
 
 void motley_health_destroy(motley_health_t *health)

@@ -39,14 +39,11 @@ void motley_health_assess(motley_node_health_t *out,
 motley_health_record_t motley_health_record(const motley_health_t *health,
 					    const char *node);
 
-void motley_health_restore(motley_health_t *health,
-			   const motley_health_record_t *record);
+/* Add records from an earlier time to what has been noted since. */
+void motley_health_restore(motley_health_t *health, const GArray *records);
 
 /* It grows whenever a record changes. */
 uint64_t motley_health_revision(const motley_health_t *health);
-
-/* Such as "5 jobs of 2 users died within seconds". Release it with g_free(). */
-char *motley_verdict_text(const motley_verdict_t *verdict);
 
 /* Accepts NULL. */
 void motley_health_destroy(motley_health_t *health);

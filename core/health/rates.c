@@ -36,13 +36,16 @@ static motley_failures_t faded(motley_failures_t failures, double now)
 	return failures;
 }
 
-void motley_failures_add(motley_failures_t *failures, double when)
+void motley_failures_merge(motley_failures_t *failures, motley_failures_t more)
 {
-	*failures = faded(*failures, when);
-	failures->last = when;
-	failures->weight++;
-	failures->squares++;
-	failures->count++;
+	double last = fmax(failures->last, more.last);
+
+	*failures = faded(*failures, last);
+	more = faded(more, last);
+	failures->last = last;
+	failures->weight += more.weight;
+	failures->squares += more.squares;
+	failures->count += more.count;
 }
 
 static void add_to_pool(pool_t *pool, motley_failures_t failures)

@@ -4,7 +4,7 @@
 #include "core/health/record.h"
 #include "core/model/snapshot.h"
 
-void motley_failures_add(motley_failures_t *failures, double when);
+void motley_failures_merge(motley_failures_t *failures, motley_failures_t more);
 
 /*
  * Set each out[i].failure_rate. failures[i] is NULL for a gap among the nodes.

@@ -1,6 +1,7 @@
 /* record.h - what is known of one node's health, as the history keeps it. */
 #pragma once
 
+#include <glib.h>
 #include <stdint.h>
 
 /* The history stores these numbers. */
@@ -36,3 +37,12 @@ typedef struct {
 	motley_failures_t failures;
 	motley_verdict_t verdict;
 } motley_health_record_t;
+
+/* An array of records that owns their names. */
+GArray *motley_health_records_create(void);
+
+/* The name is copied. */
+void motley_health_records_add(GArray *records, motley_health_record_t record);
+
+/* Such as "5 jobs of 2 users died within seconds". Release it with g_free(). */
+char *motley_verdict_text(const motley_verdict_t *verdict);

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/site/history_nodes.h"
 #include "core/site/history_rows.h"
 
 #define APPLICATION_ID 0x6d746c79 /* "mtly" */
@@ -138,7 +139,9 @@ static int create_format(sqlite3 *db)
 		APPLICATION_ID, FORMAT);
 	int code = run_sql(db, sql);
 
-	return code ? code : motley_rows_create_table(db);
+	if (!code)
+		code = motley_rows_create_table(db);
+	return code ? code : motley_node_rows_prepare(db);
 }
 
 static int note_problem(void *found, int columns G_GNUC_UNUSED, char **row,
@@ -153,6 +156,8 @@ static int check_contents(sqlite3 *db, const char *check_sql)
 	bool has_problem = false;
 	int code = motley_rows_check_table(db);
 
+	if (!code)
+		code = motley_node_rows_prepare(db);
 	if (!code)
 		code = sqlite3_exec(db, check_sql, note_problem, &has_problem,
 				    NULL);
@@ -366,6 +371,25 @@ motley_status_t motley_history_append(motley_history_t *history,
 		code = motley_rows_insert(history->db, runs, count);
 	if (!code)
 		code = motley_rows_keep_newest(history->db, history->max_runs);
+	return report(history->path, end_transaction(history->db, code), err);
+}
+
+motley_status_t motley_history_read_health(GArray *records,
+					   motley_history_t *history,
+					   motley_error_t *err)
+{
+	return report(history->path,
+		      motley_node_rows_read(records, history->db), err);
+}
+
+motley_status_t motley_history_write_health(motley_history_t *history,
+					    const GArray *records,
+					    motley_error_t *err)
+{
+	int code = run_sql(history->db, "BEGIN IMMEDIATE");
+
+	if (!code)
+		code = motley_node_rows_replace(history->db, records);
 	return report(history->path, end_transaction(history->db, code), err);
 }
 

@@ -1,10 +1,11 @@
-/* history.h - finished runs, kept in SQLite. */
+/* history.h - finished runs and nodes' health, kept in SQLite. */
 #pragma once
 
 #include <stdbool.h>
 
 #include "core/error.h"
 #include "core/estimate/run.h"
+#include "core/health/record.h"
 
 /* Below Slurm's StateSaveLocation. */
 #define MOTLEY_HISTORY_FILE "motley/history.db"
@@ -44,6 +45,16 @@ motley_status_t motley_history_read(motley_history_t *history,
 motley_status_t motley_history_append(motley_history_t *history,
 				      const motley_run_t *runs, size_t count,
 				      motley_error_t *err);
+
+/* Add the nodes' records to an array from motley_health_records_create(). */
+motley_status_t motley_history_read_health(GArray *records,
+					   motley_history_t *history,
+					   motley_error_t *err);
+
+/* Replace all of the nodes' records, or none. It waits like an append. */
+motley_status_t motley_history_write_health(motley_history_t *history,
+					    const GArray *records,
+					    motley_error_t *err);
 
 /*
  * Has another process written since the history was opened, or since this last

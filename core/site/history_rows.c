@@ -76,8 +76,6 @@ static const char trim_sql[] =
 	" (SELECT id FROM runs ORDER BY start + seconds, id"
 	" LIMIT max(0, (SELECT runs FROM tally) - ?))";
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
-
 int motley_rows_create_table(sqlite3 *db)
 {
 	return sqlite3_exec(db, create_sql, NULL, NULL, NULL);

@@ -5,6 +5,8 @@
 
 #include "core/site/history.h"
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
 int motley_rows_create_table(sqlite3 *db);
 
 /* SQLITE_ERROR if the table is not the one that the others need. */

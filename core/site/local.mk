@@ -1,5 +1,6 @@
 libmotley_la_SOURCES += core/site/config.c core/site/config.h \
 	core/site/history.c core/site/history.h \
+	core/site/history_nodes.c core/site/history_nodes.h \
 	core/site/history_rows.c core/site/history_rows.h \
 	core/site/pairs.c core/site/pairs.h \
 	core/site/settings.c core/site/settings.h core/site/values.c

@@ -74,9 +74,12 @@ motley_status_t learned_read(learned_t *out, const char *path,
 		.classes = g_ptr_array_new_with_free_func(destroy_class),
 		.types = g_ptr_array_new_with_free_func(g_free),
 		.labels = g_ptr_array_new_with_free_func(g_free),
+		.nodes = motley_health_records_create(),
 	};
 	if (history)
 		status = motley_history_read(history, read_run, &reader, err);
+	if (history && status == MOTLEY_OK)
+		status = motley_history_read_health(out->nodes, history, err);
 	motley_history_close(history);
 	g_tree_foreach(reader.classes, move_key, out->classes);
 	g_tree_foreach(reader.types, move_key, out->types);
@@ -96,4 +99,5 @@ void learned_clear(learned_t *learned)
 	g_clear_pointer(&learned->classes, g_ptr_array_unref);
 	g_clear_pointer(&learned->types, g_ptr_array_unref);
 	g_clear_pointer(&learned->labels, g_ptr_array_unref);
+	g_clear_pointer(&learned->nodes, g_array_unref);
 }

@@ -10,6 +10,7 @@ typedef struct {
 			       size */
 	GPtrArray *types;   /* keys, sorted like the classes */
 	GPtrArray *labels;
+	GArray *nodes; /* of motley_health_record_t */
 	size_t runs;
 } learned_t;
 

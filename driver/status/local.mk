@@ -1,5 +1,6 @@
 motley_SOURCES += driver/status/status.c \
-	driver/status/learned.c driver/status/learned.h
+	driver/status/learned.c driver/status/learned.h \
+	driver/status/nodes.c driver/status/nodes.h
 
 if HAVE_SCDOC
 man_MANS += docs/man/motley-status.1

@@ -2,11 +2,13 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "driver/command.h"
 #include "driver/slurm_client.h"
 #include "driver/status/learned.h"
+#include "driver/status/nodes.h"
 #include "driver/table.h"
 
 /* With more types than this, each gets a row and not a column. */
@@ -140,11 +142,14 @@ static int status(int argc, char **argv)
 	g_autofree char *path = NULL;
 	g_autofree char *user = NULL;
 	g_autofree char *format_name = NULL;
+	gboolean only_nodes = FALSE;
 	const GOptionEntry options[] = {
 		{ "history", 0, 0, G_OPTION_ARG_FILENAME, &path,
 		  "Read this file, not the running cluster's", "FILE" },
 		{ "user", 'u', 0, G_OPTION_ARG_STRING, &user,
 		  "Only this user's programs", "NAME" },
+		{ "nodes", 0, 0, G_OPTION_ARG_NONE, &only_nodes,
+		  "Show the health of every node instead", NULL },
 		FORMAT_OPTION(&format_name),
 		{ 0 },
 	};
@@ -176,12 +181,18 @@ static int status(int argc, char **argv)
 	if (learned_read(&learned, is_live && trouble == ENOENT ? NULL : path,
 			 &err) != MOTLEY_OK)
 		return command_fail(EXIT_BAD_INPUT, "%s", err.text);
-	if (format == FORMAT_TABLE && !learned.classes->len)
+	if (only_nodes && (learned.nodes->len || format != FORMAT_TABLE))
+		nodes_print_all(learned.nodes, format, (double) time(NULL));
+	else if (only_nodes && !trouble)
+		printf("No node has been watched yet: %s has none.\n", path);
+	else if (format == FORMAT_TABLE && !learned.classes->len)
 		printf(trouble ? "This host has no %s: motley is off, or this is not the controller.\n"
 			       : "Nothing learned yet: %s holds no finished job.\n",
 		       path);
 	else
 		print_learned(&learned, user, format);
+	if (format == FORMAT_TABLE && !only_nodes && !user)
+		nodes_print_troubled(learned.nodes, (double) time(NULL));
 	return 0;
 }
 

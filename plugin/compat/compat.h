@@ -32,10 +32,12 @@
 #include "src/common/node_features.h"
 #include "src/interfaces/gres.h"
 #include "src/interfaces/select.h"
+#include "src/interfaces/topology.h"
 #include "src/slurmctld/proc_req.h"
 #else
 #include "src/common/gres.h"
 #include "src/common/select.h"
+#include "src/common/slurm_topology.h"
 #include "src/slurmctld/srun_comm.h"
 #endif
 

@@ -11,6 +11,9 @@ typedef ListIterator compat_iterator_t;
 #define COMPAT_TEST_FIELDS bitstr_t *excluded_cores
 #define COMPAT_TEST_ARGUMENTS(from) from excluded_cores
 
+/* The switches above a node, as in SLURM_TOPOLOGY_ADDR. */
+#define compat_node_address slurm_topo_get_node_addr
+
 /* Slurm's last checks, then the allocation. */
 static inline int compat_select_nodes(job_record_t *job)
 {

@@ -10,6 +10,8 @@ typedef list_itr_t *compat_iterator_t;
 	will_run_data_t *will_run
 #define COMPAT_TEST_ARGUMENTS(from) from excluded, from will_run
 
+#define compat_node_address topology_g_get_node_addr
+
 static inline int compat_select_nodes(job_record_t *job)
 {
 	job_node_select_t selection = { .job_ptr = job };

@@ -1,5 +1,7 @@
 #include "plugin/sched/archive.h"
 
+#include <stdatomic.h>
+
 #include "plugin/compat/compat.h"
 
 #include "core/site/history.h"
@@ -18,6 +20,10 @@ struct archive {
 	bool reopened;	/* changes made while it was closed went unseen */
 	size_t known;	/* the runs that the newest estimator has learned */
 	uint64_t given; /* by archive_add(), on the caller's thread */
+
+	bool has_read_health;
+	GArray *unsaved_health;
+	_Atomic(GArray *) read_health, new_health; /* between the threads */
 
 	GMutex lock; /* over these two */
 	uint64_t received;
@@ -59,6 +65,18 @@ static bool succeeded(archive_t *archive, motley_status_t status,
 	return false;
 }
 
+static motley_status_t read_health(archive_t *archive, motley_error_t *err)
+{
+	g_autoptr(GArray) records = motley_health_records_create();
+	motley_status_t status =
+		motley_history_read_health(records, archive->history, err);
+
+	archive->has_read_health = status == MOTLEY_OK;
+	if (archive->has_read_health)
+		archive->read_health = g_steal_pointer(&records);
+	return status;
+}
+
 static bool open_history(archive_t *archive)
 {
 	motley_error_t err = { "" };
@@ -70,6 +88,8 @@ static bool open_history(archive_t *archive)
 				     archive->max_runs, &err);
 	if (status == MOTLEY_OK && *err.text)
 		error("motley: %s", err.text);
+	if (status == MOTLEY_OK && !archive->has_read_health)
+		status = read_health(archive, &err);
 	archive->reopened = true;
 	return succeeded(archive, status, &err);
 }
@@ -93,6 +113,29 @@ static void save(archive_t *archive, GPtrArray *unsaved)
 		info("motley: saving the history again");
 	archive->failing = false;
 	g_ptr_array_set_size(unsaved, 0);
+}
+
+static void discard(GArray *records)
+{
+	if (records)
+		g_array_unref(records);
+}
+
+static void save_health(archive_t *archive)
+{
+	GArray *newer = atomic_exchange(&archive->new_health, NULL);
+	motley_error_t err;
+
+	if (newer) {
+		discard(archive->unsaved_health);
+		archive->unsaved_health = newer;
+	}
+	if (archive->unsaved_health && open_history(archive) &&
+	    succeeded(archive,
+		      motley_history_write_health(
+			      archive->history, archive->unsaved_health, &err),
+		      &err))
+		g_clear_pointer(&archive->unsaved_health, g_array_unref);
 }
 
 typedef struct {
@@ -173,7 +216,9 @@ static void *write_runs(void *data)
 			receive(archive, unsaved, item);
 		if (item || g_get_monotonic_time() >= next_try) {
 			save(archive, unsaved);
-			if (unsaved->len)
+			if (!unsaved->len)
+				save_health(archive);
+			if (unsaved->len || archive->unsaved_health)
 				next_try = g_get_monotonic_time() +
 					   RETRY_MICROSECONDS;
 		}
@@ -221,12 +266,25 @@ motley_estimator_t *archive_take_estimator(archive_t *archive)
 	return estimator;
 }
 
+GArray *archive_take_health(archive_t *archive)
+{
+	return atomic_exchange(&archive->read_health, NULL);
+}
+
+void archive_set_health(archive_t *archive, GArray *records)
+{
+	discard(atomic_exchange(&archive->new_health, records));
+}
+
 void archive_close(archive_t *archive)
 {
 	if (!archive)
 		return;
 	g_async_queue_push(archive->incoming, archive);
 	g_thread_join(archive->thread);
+	discard(archive->read_health);
+	discard(archive->new_health);
+	discard(archive->unsaved_health);
 	g_async_queue_unref(archive->incoming);
 	motley_history_close(archive->history);
 	motley_estimator_destroy(archive->rebuilt);

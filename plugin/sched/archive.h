@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <glib.h>
+
 #include "core/estimate/estimator.h"
 
 typedef struct archive archive_t;
@@ -22,6 +24,12 @@ void archive_add(archive_t *archive, motley_run_t *run);
  * from one thread. Never waits.
  */
 motley_estimator_t *archive_take_estimator(archive_t *archive);
+
+/* The nodes' records that the file held: once, as soon as it could be read. */
+GArray *archive_take_health(archive_t *archive);
+
+/* Takes over records, which replace the file's. Never waits. */
+void archive_set_health(archive_t *archive, GArray *records);
 
 /* Writes what is left. Accepts NULL. */
 void archive_close(archive_t *archive);

@@ -133,6 +133,19 @@ static void switch_mode(state_t *state, int mode)
 		schedule(false);
 }
 
+static void follow_nodes(state_t *state, const motley_config_t *config)
+{
+	inventory_update(&state->inventory, config);
+	watch_update(&state->watch, &state->inventory, config);
+}
+
+void cycle_idle(state_t *state, const motley_config_t *config)
+{
+	lock_slurmctld(compat_locks(READ_LOCK));
+	follow_nodes(state, config);
+	unlock_slurmctld(compat_locks(READ_LOCK));
+}
+
 cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
 {
 	cycle_t cycle = { .state = state };
@@ -141,13 +154,14 @@ cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
 	if (!state->knows_mode || state->mode != config->mode)
 		switch_mode(state, config->mode);
 	lock_slurmctld(compat_locks(READ_LOCK));
-	inventory_update(&state->inventory, config);
+	follow_nodes(state, config);
 	capture_take(&cycle.capture, &state->inventory, &state->ledger,
 		     (double) g_get_real_time() / G_USEC_PER_SEC);
 	unlock_slurmctld(compat_locks(READ_LOCK));
 
 	if (cycle.capture.jobs->len && state->inventory.cluster.type_count) {
 		capture_complete(&cycle.capture, state->estimator);
+		cycle.capture.snapshot.health = state->watch.nodes;
 		cycle.plan =
 			motley_plan_create(&cycle.capture.snapshot, config);
 		cycle.notes = notes_prepare(&cycle.capture, cycle.plan,

@@ -10,3 +10,6 @@ typedef struct {
 
 /* Takes Slurm's locks as it needs them. */
 cycle_result_t cycle_run(state_t *state, const motley_config_t *config);
+
+/* In place of a cycle while no job waits: nodes can still fail. */
+void cycle_idle(state_t *state, const motley_config_t *config);

@@ -32,6 +32,8 @@ void ending_report(job_record_t *job, void *data)
 	int type;
 
 	alarm_ring(state->alarm, ALARM_WORK);
+	if (IS_JOB_NODE_FAILED(job) && job->node_bitmap)
+		watch_note_node_fail(&state->watch, job);
 	/*
 	 * A reconfiguration ends completing jobs once more. The parts of a
 	 * heterogeneous job last as long as the slowest.

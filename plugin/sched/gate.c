@@ -43,6 +43,25 @@ static void add_type(bitstr_t *nodes, const inventory_t *inventory,
 			bit_set(nodes, n);
 }
 
+/* Like try_within(), but a suspect node is the last resort. */
+static int try_sound_first(const job_test_t *test, const watch_t *watch,
+			   bitstr_t *wanted, bool is_last_try)
+{
+	bitstr_t *sound = bit_copy(wanted);
+	bool has_suspects;
+	int status;
+
+	for (uint32_t n = 0; n < MIN(watch->count, bit_size(sound)); n++)
+		if (watch->nodes[n].suspect)
+			bit_clear(sound, n);
+	has_suspects = !bit_equal(sound, wanted);
+	status = try_within(test, sound, is_last_try);
+	FREE_NULL_BITMAP(sound);
+	return status != SLURM_SUCCESS && is_last_try && has_suspects
+		       ? try_within(test, wanted, true)
+		       : status;
+}
+
 /*
  * Immediate mode: the fastest types that have room now, with no waiting for a
  * better one. Equally fast types go to Slurm together, so its Weights decide.
@@ -66,7 +85,8 @@ static int place_at_once(const job_test_t *test, state_t *state)
 		add_type(nodes, inventory, *next);
 		if (last ||
 		    outlook.etc[next[1]].seconds > outlook.etc[*next].seconds)
-			status = try_within(test, nodes, last);
+			status = try_sound_first(test, &state->watch, nodes,
+						 last);
 	}
 	FREE_NULL_BITMAP(nodes);
 	if (status != SLURM_SUCCESS)

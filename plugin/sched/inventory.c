@@ -29,6 +29,22 @@ bool inventory_accepts(const motley_config_t *config, const char *path,
 	return true;
 }
 
+char **hosts_expand(const char *list)
+{
+	compat_hostlist_t hosts = hostlist_create(list);
+	GPtrArray *names = g_ptr_array_new();
+	char *host;
+
+	while (hosts && (host = hostlist_shift(hosts))) {
+		g_ptr_array_add(names, g_strdup(host));
+		free(host);
+	}
+	if (hosts)
+		hostlist_destroy(hosts);
+	g_ptr_array_add(names, NULL);
+	return (char **) g_ptr_array_free(names, FALSE);
+}
+
 bool gres_is_gpu(const gres_state_t *gres)
 {
 	return !g_strcmp0(gres->gres_name, "gpu");
@@ -79,16 +95,14 @@ static char *key_of(const node_record_t *node)
 static GHashTable *list_overrides(const motley_config_t *config)
 {
 	GHashTable *names =
-		g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (guint i = 0; i < config->type_overrides->len; i++) {
 		const motley_type_override_t *line = override_at(config, i);
-		compat_hostlist_t hosts = hostlist_create(line->nodes);
-		char *host;
+		g_auto(GStrv) hosts = hosts_expand(line->nodes);
 
-		while ((host = hostlist_shift(hosts)))
-			g_hash_table_insert(names, host, line->name);
-		hostlist_destroy(hosts);
+		for (char **host = hosts; *host; host++)
+			g_hash_table_insert(names, g_strdup(*host), line->name);
 	}
 	return names;
 }

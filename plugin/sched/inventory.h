@@ -25,4 +25,7 @@ void inventory_clear(inventory_t *inventory);
 /* The type of all these nodes, or -1 if they have several. */
 int inventory_common_type(const inventory_t *inventory, bitstr_t *nodes);
 
+/* The names in a host list; none for NULL or a bad one. For g_strfreev(). */
+char **hosts_expand(const char *list);
+
 bool gres_is_gpu(const gres_state_t *gres);

@@ -55,6 +55,7 @@ static void learn_from_ended_jobs(shift_t *shift)
 	motley_run_t *run;
 
 	while ((run = g_async_queue_try_pop(state->ended))) {
+		watch_note_run(&state->watch, run, state->estimator);
 		g_rw_lock_writer_lock(&state->estimator_lock);
 		motley_estimator_learn(state->estimator, run);
 		g_rw_lock_writer_unlock(&state->estimator_lock);
@@ -88,8 +89,10 @@ static void begin_shift(shift_t *shift, const char *history_path)
 	state->estimator = motley_estimator_create();
 	g_rw_lock_init(&state->estimator_lock);
 	ledger_init(&state->ledger);
+	watch_init(&state->watch);
 	shift->archive = archive_open(history_path, shift->config->history_runs,
 				      state->estimator);
+	watch_sync(&state->watch, shift->archive);
 	state->last_active = g_get_monotonic_time();
 
 	lock_slurmctld(compat_locks(WRITE_LOCK));
@@ -107,9 +110,12 @@ static void end_shift(shift_t *shift)
 
 	lock_slurmctld(compat_locks(WRITE_LOCK));
 	*shift->planner->hooks = (hooks_t){ 0 };
+	watch_finish(&state->watch);
 	unlock_slurmctld(compat_locks(WRITE_LOCK));
 	learn_from_ended_jobs(shift);
+	watch_sync(&state->watch, shift->archive);
 	archive_close(shift->archive);
+	watch_clear(&state->watch);
 	ledger_clear(&state->ledger);
 	inventory_clear(&state->inventory);
 	g_rw_lock_clear(&state->estimator_lock);
@@ -129,6 +135,7 @@ static bool reconfigure(shift_t *shift)
 	motley_config_destroy(shift->config);
 	shift->config = config;
 	shift->state.inventory.digest = 0;
+	shift->state.watch.digest = 0;
 	return true;
 }
 
@@ -150,7 +157,10 @@ static void work(shift_t *shift)
 		if (causes || last.jobs_wait || last_job_update >= looked) {
 			looked = time(NULL);
 			last = cycle_run(&shift->state, shift->config);
+		} else {
+			cycle_idle(&shift->state, shift->config);
 		}
+		watch_sync(&shift->state.watch, shift->archive);
 		shift->state.last_active = g_get_monotonic_time();
 		alarm_wait(
 			alarm, ALARM_STOP,

@@ -7,6 +7,7 @@
 #include "plugin/sched/alarm.h"
 #include "plugin/sched/inventory.h"
 #include "plugin/sched/ledger.h"
+#include "plugin/sched/watch.h"
 
 typedef struct {
 	alarm_t *alarm;
@@ -20,6 +21,7 @@ typedef struct {
 	/* Guarded by Slurm's job lock. */
 	inventory_t inventory;
 	ledger_t ledger;
+	watch_t watch;
 	const job_record_t *starting; /* the planner is starting this job... */
 	bitstr_t *starting_nodes;     /* ...on these nodes */
 	bool stalled;
