@@ -9,3 +9,8 @@ libmotley_la_SOURCES += \
 	core/health/rates.h \
 	core/health/record.c \
 	core/health/record.h
+
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/health
+tests_unit_health_LDADD = $(UNIT_LIBS)
+endif

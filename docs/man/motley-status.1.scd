@@ -2,11 +2,11 @@ motley-status(1)
 
 # NAME
 
-motley-status - show each program's learned time on each node type
+motley-status - show each program's learned time on each node type, and nodes in trouble
 
 # SYNOPSIS
 
-*motley status* [*--history* _FILE_] [*--user* _NAME_] [*--format* table|csv|json]
+*motley status* [*--history* _FILE_] [*--user* _NAME_] [*--nodes*] [*--format* table|csv|json]
 
 # DESCRIPTION
 
@@ -21,6 +21,12 @@ marked as the fastest.
 CSV and JSON have one row per type: *user*, *program*, *nodes*, *cpus*, *gpus*,
 *type*, *seconds* (the median), *spread* (the standard deviation of the
 logarithm), *runs*, and *remark* (*fastest*, *borrowed*, *crashes* or empty).
+
+The table ends with the nodes that are *suspect*, *unreliable* or *on trial*,
+unless *--user* is given. *--nodes* shows every node instead of the programs, in
+any format: *node*, *health* (one of those, or *sound*), *failures* (all that were
+counted), *mtbf* (the estimated mean time between failures, in seconds) and
+*evidence*.
 
 # SEE ALSO
 

@@ -75,3 +75,27 @@ create_history() {
 	run -0 motley status --history "$history" --user eve
 	[[ $output = "Nothing learned yet about user eve." ]]
 }
+
+@test "troubled nodes are named with the evidence, and --nodes lists all" {
+	create_history
+	run -0 motley status --history "$history" --nodes
+	[[ $output = "No node has been watched yet"* ]]
+	before=$(motley status --history "$history" --format csv)
+	sqlite3 "$history" "
+		CREATE TABLE nodes AS SELECT 'n' || value AS name,
+			$EPOCHSECONDS - 864000 AS watched_since, 0 AS prior_rate,
+			0 AS switch_rate, 0 AS failures, 0 AS last_failure, 0 AS weight,
+			0 AS squares, 0 AS suspect_since, 0 AS suspect_until, 0 AS symptom,
+			0 AS jobs, 0 AS users, 0 AS rounds FROM generate_series(1, 8);
+		UPDATE nodes SET failures = 4, weight = 4, squares = 4,
+			last_failure = $EPOCHSECONDS - 7200 WHERE name = 'n2';
+		UPDATE nodes SET suspect_until = $EPOCHSECONDS + 600, symptom = 1,
+			jobs = 5, users = 3, rounds = 1 WHERE name = 'n5'"
+	run -0 motley status --history "$history"
+	grep -E '^n2 +unreliable +4 .*last failed 2h00m ago' <<<"$output"
+	grep -E '^n5 +suspect .*5 jobs of 3 users ran far slower' <<<"$output"
+	[[ $output != *sound* ]]
+	run -0 motley status --history "$history" --nodes --format json
+	jq -e 'length == 8 and .[0].health == "sound" and .[0].mtbf > 5 * .[1].mtbf' <<<"$output"
+	[[ $(motley status --history "$history" --format csv) = "$before" ]]
+}

@@ -544,7 +544,43 @@ START_TEST(a_reader_leaves_a_cut_write_for_the_writer_to_undo)
 }
 END_TEST
 
-UNIT_MAIN("history", notices_only_what_others_write,
+START_TEST(health_records_replace_the_last_and_absurd_ones_stay_in)
+{
+	const motley_health_record_t record = {
+		"n1",
+		1.7e9,
+		1e-7,
+		2e-7,
+		{ 1.8e9, 2.5, 2.25, 3 },
+		{ 1.9e9, 2e9, 6, 5, 4, MOTLEY_SYMPTOM_SLOWNESS },
+	};
+	g_autoptr(GArray) written = motley_health_records_create();
+	g_autoptr(GArray) read = motley_health_records_create();
+	const motley_health_record_t *back;
+	motley_history_t *history;
+
+	make_scratch();
+	history = open_intact(PLENTY);
+	motley_health_records_add(written, record);
+	ASSERT_OK(motley_history_write_health(history, written, &err));
+	motley_health_records_add(
+		written,
+		(motley_health_record_t){ .node = "n2", .prior_rate = -1 });
+	ASSERT_OK(motley_history_write_health(history, written, &err));
+	ASSERT_OK(motley_history_read_health(read, history, &err));
+	motley_history_close(history);
+	ck_assert_uint_eq(read->len, 1);
+	back = &g_array_index(read, motley_health_record_t, 0);
+	ck_assert_str_eq(back->node, "n1");
+	ck_assert_double_eq(back->switch_rate, record.switch_rate);
+	ck_assert_double_eq(back->failures.squares, record.failures.squares);
+	ck_assert_mem_eq(&back->verdict, &record.verdict,
+			 sizeof(record.verdict));
+}
+END_TEST
+
+UNIT_MAIN("history", health_records_replace_the_last_and_absurd_ones_stay_in,
+	  notices_only_what_others_write,
 	  runs_come_back_as_they_were_but_for_overlong_text,
 	  runs_are_stored_once_and_in_the_order_of_their_ends,
 	  the_newest_runs_stay_and_the_file_is_bounded,
