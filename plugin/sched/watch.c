@@ -34,15 +34,24 @@ void watch_clear(watch_t *watch)
 	motley_health_destroy(watch->health);
 }
 
-/* The reason is all that tells Slurm's own verdicts from an administrator's. */
-static motley_condition_t condition_of(const node_record_t *node)
+/* Slurm's own test. It may set a node DOWN and up again between two looks. */
+static bool is_overdue(const node_record_t *node, time_t now)
 {
-	if ((node->node_state & EXCUSING_FLAGS) || IS_NODE_FUTURE(node))
+	return slurm_conf.slurmd_timeout && node->last_response &&
+	       node->last_response + slurm_conf.slurmd_timeout <= now;
+}
+
+/* The reason is all that tells Slurm's own verdicts from an administrator's. */
+static motley_condition_t condition_of(const node_record_t *node, time_t now)
+{
+	if ((node->node_state & EXCUSING_FLAGS) || IS_NODE_FUTURE(node) ||
+	    IS_NODE_UNKNOWN(node))
 		return MOTLEY_NODE_EXCUSED;
+	if (!IS_NODE_DOWN(node) && !IS_NODE_NO_RESPOND(node))
+		return MOTLEY_NODE_SERVING;
 	if (!IS_NODE_DOWN(node))
-		return IS_NODE_NO_RESPOND(node) || IS_NODE_UNKNOWN(node)
-			       ? MOTLEY_NODE_SILENT
-			       : MOTLEY_NODE_SERVING;
+		return is_overdue(node, now) ? MOTLEY_NODE_LOST
+					     : MOTLEY_NODE_SILENT;
 	return !g_strcmp0(node->reason, "Not responding") ||
 			       !g_strcmp0(node->reason,
 					  "Node unexpectedly rebooted")
@@ -52,7 +61,7 @@ static motley_condition_t condition_of(const node_record_t *node)
 
 static void see(watch_t *watch, const node_record_t *node, time_t now)
 {
-	motley_outages_see(watch->outages, node->name, condition_of(node),
+	motley_outages_see(watch->outages, node->name, condition_of(node, now),
 			   (double) node->boot_time, (double) now);
 }
 

@@ -33,9 +33,10 @@ place_of() {
 	node_of "$job"
 }
 
-crash_node() {
-	kill -9 "$(<"$MOTLEY_SANDBOX/run/slurmd-$1.pid")"
-	wait_for 20 is_down "$1"
+crash_nodes() {
+	local node
+	for node; do kill -9 "$(<"$MOTLEY_SANDBOX/run/slurmd-$node.pid")"; done
+	for node; do wait_for 30 is_down "$node"; done
 }
 
 # In run/, where `motley sandbox down` looks for daemons.
@@ -72,38 +73,33 @@ run_as() {
 	run ! log_has 'is suspect'
 }
 
-@test "maintenance is no failure, even if it ends a job" {
+@test "each kill of a slurmd is one failure, and maintenance is none" {
+	[[ $(place_of -J before --time=2-0) = n1 ]]
 	# Only a job that starts after the watch began could blame its node.
 	sleep 1
-	job=$(submit -w n3 --no-requeue --wrap='sleep 60')
-	wait_for_state "$job" RUNNING
+	ended=$(submit -w n3 --no-requeue --wrap='sleep 60')
+	wide=$(submit -w n1,n2 --no-requeue --wrap='sleep 60')
+	wait_for_state "$ended" RUNNING
+	wait_for_state "$wide" RUNNING
 	scontrol update NodeName=n3 State=DOWN Reason=memory
-	scontrol update NodeName=n2 State=DRAIN Reason=firmware
-	wait_for_state "$job" NODE_FAIL
-	crash_node n2
-	revive_node n2 drained
-	scontrol update NodeName=n2 State=RESUME
-	wait_for 20 node_is n3 idle
-	# A restart saves all that is still unsettled.
-	motley sandbox restart
-	wait_for 10 field_is n4 failures 0
-	field_is n2 failures 0
-	field_is n3 failures 0
-}
-
-@test "long jobs avoid a node whose slurmd was killed three times" {
-	[[ $(place_of -J before --time=2-0) = n1 ]]
-	job=$(submit -w n1,n2 --no-requeue --wrap='sleep 60')
-	wait_for_state "$job" RUNNING
-	for _ in 1 2 3; do
-		crash_node n1
+	scontrol update NodeName=n4 State=DRAIN Reason=firmware
+	crash_nodes n1 n4
+	revive_node n4 drained
+	scontrol update NodeName=n4 State=RESUME
+	revive_node n1
+	for _ in 1 2; do
+		crash_nodes n1
 		revive_node n1
 	done
-	job_is "$job" NODE_FAIL
+	job_is "$ended" NODE_FAIL
+	job_is "$wide" NODE_FAIL
 	wait_for 10 field_is n1 failures 3
-	field_is n2 failures 0
+	for node in n2 n3 n4; do field_is $node failures 0; done
+}
+
+@test "long jobs then avoid that node, and status names it" {
 	motley status | grep -E '^n1 +unreliable +3 .*last failed'
-	[[ $(place_of -J after --time=2-0) != n1 ]]
+	[[ $(place_of -J after --time=2-0) = n[2-4] ]]
 }
 
 @test "a black hole stops getting jobs, also after a restart" {

@@ -574,8 +574,9 @@ START_TEST(health_records_replace_the_last_and_absurd_ones_stay_in)
 	ck_assert_str_eq(back->node, "n1");
 	ck_assert_double_eq(back->switch_rate, record.switch_rate);
 	ck_assert_double_eq(back->failures.squares, record.failures.squares);
-	ck_assert_mem_eq(&back->verdict, &record.verdict,
-			 sizeof(record.verdict));
+	ck_assert_double_eq(back->verdict.until, record.verdict.until);
+	ck_assert_uint_eq(back->verdict.users, record.verdict.users);
+	ck_assert_uint_eq(back->verdict.symptom, record.verdict.symptom);
 }
 END_TEST
 
