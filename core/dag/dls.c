@@ -16,6 +16,8 @@
 #include "core/dag/exposure.h"
 #include "core/dag/heap.h"
 
+#define LOOKS_PER_REBUILD 8 /* for each entry */
+
 /* The resources that a choice relies on, and the paper's w * f * f. */
 typedef struct {
 	const motley_cut_t *cut;
@@ -31,6 +33,7 @@ typedef struct {
 typedef struct {
 	motley_heap_t for_data, for_machine;
 	double free;
+	size_t looks; /* since the heaps were rebuilt */
 	/* The least of any task offered since the heaps were empty. */
 	double least_span, least_importance;
 	const motley_cut_t *cut; /* to the source; for RDLS3, itself */
@@ -153,6 +156,23 @@ static reliance_t riskiest_input(dls_t *dls, uint32_t task, uint32_t machine)
 	return worst;
 }
 
+static void enqueue(dls_t *dls, uint32_t task, uint32_t machine)
+{
+	queue_t *queue = &dls->queues[machine];
+	double ready = dls->offers[task][machine].ready;
+	double key = merit(dls, task, machine);
+
+	if (!queue->for_data.count && !queue->for_machine.count)
+		queue->least_span = queue->least_importance = INFINITY;
+	queue->least_span = fmin(queue->least_span, span(dls, task, machine));
+	queue->least_importance =
+		MIN(queue->least_importance, dls->importance[task]);
+	if (ready > queue->free)
+		motley_heap_push(&queue->for_data, key - ready, task);
+	else
+		motley_heap_push(&queue->for_machine, key, task);
+}
+
 static void release(dls_t *dls, uint32_t task)
 {
 	offer_t *offers = g_new0(offer_t, dls->flow->machines);
@@ -160,23 +180,26 @@ static void release(dls_t *dls, uint32_t task)
 	dls->offers[task] = offers;
 	motley_workflow_ready_all(dls->ready, dls->flow, dls->out, task);
 	for (uint32_t j = 0; j < dls->flow->machines; j++) {
-		queue_t *queue = &dls->queues[j];
-
-		if (!queue->for_data.count && !queue->for_machine.count)
-			queue->least_span = queue->least_importance = INFINITY;
-		queue->least_span = MIN(queue->least_span, span(dls, task, j));
-		queue->least_importance =
-			MIN(queue->least_importance, dls->importance[task]);
 		offers[j].ready = dls->ready[j];
 		if (dls->algorithm == MOTLEY_DAG_RDLS3)
 			offers[j].input = riskiest_input(dls, task, j);
-		if (dls->ready[j] > queue->free)
-			motley_heap_push(&queue->for_data,
-					 merit(dls, task, j) - dls->ready[j],
-					 task);
-		else
-			motley_heap_push(&queue->for_machine,
-					 merit(dls, task, j), task);
+		enqueue(dls, task, j);
+	}
+}
+
+/* Forget the placed tasks, which slow a descent and loosen its bound. */
+static void rebuild(dls_t *dls, uint32_t machine)
+{
+	queue_t *queue = &dls->queues[machine];
+	motley_heap_t old[] = { queue->for_data, queue->for_machine };
+
+	queue->for_data = queue->for_machine = (motley_heap_t){ 0 };
+	queue->looks = 0;
+	for (size_t k = 0; k < G_N_ELEMENTS(old); k++) {
+		for (size_t i = 0; i < old[k].count; i++)
+			if (dls->offers[old[k].items[i].task])
+				enqueue(dls, old[k].items[i].task, machine);
+		g_free(old[k].items);
 	}
 }
 
@@ -185,6 +208,9 @@ static void tidy(dls_t *dls, uint32_t machine)
 {
 	queue_t *queue = &dls->queues[machine];
 
+	if (queue->looks > LOOKS_PER_REBUILD * (queue->for_data.count +
+						queue->for_machine.count + 16))
+		rebuild(dls, machine);
 	while (queue->for_data.count) {
 		uint32_t task = queue->for_data.items[0].task;
 		const offer_t *offers = dls->offers[task];
@@ -259,6 +285,7 @@ static void descend(choice_t *best, const dls_t *dls, const descent_t *descent,
 	level.key = level.key - descent->delay - descent->least;
 	if (!beats(level, j, best))
 		return;
+	dls->queues[j].looks++;
 	if (dls->offers[level.task]) {
 		level.key = merit(dls, level.task, j) -
 			    start_of(dls, level.task, j) -
@@ -277,9 +304,10 @@ static choice_t choose(dls_t *dls, uint32_t first)
 	for (uint32_t k = 0; k < dls->flow->machines; k++) {
 		uint32_t j = (first + k) % dls->flow->machines;
 		const queue_t *queue = &dls->queues[j];
-		double least = least_cost(dls, queue);
+		double least;
 
 		tidy(dls, j);
+		least = least_cost(dls, queue);
 		descend(&best, dls,
 			&(descent_t){ &queue->for_machine, j, queue->free,
 				      least },

@@ -11,13 +11,13 @@ typedef struct {
 	motley_lister_t lister;
 	motley_exposure_t exposure;
 	GRand *random;
-	uint32_t source;
 	double weight;	  /* 0 if nothing can fail */
 	double loss;	  /* the seconds that a failure is taken to cost */
 	double longest;	  /* any longer schedule scores worse than all others */
 	bool safety_only; /* within that, length does not count */
-	double bound;	  /* on the length */
-	double *last;	  /* deliveries, of the schedule last weighed */
+	uint32_t source;
+	double bound; /* on the length */
+	double *last; /* deliveries, of the schedule last weighed */
 	motley_schedule_t *best;
 	double score;
 	double effort;	  /* left to the present stage */

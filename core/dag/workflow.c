@@ -11,7 +11,7 @@ static motley_arcs_t gather_arcs(const motley_graph_t *graph, bool of_parents)
 {
 	motley_arcs_t side = {
 		.first = g_new0(uint32_t, (size_t) graph->task_count + 1),
-		.arcs = g_new(motley_arc_t, (size_t) graph->edge_count + 1),
+		.arcs = g_new0(motley_arc_t, (size_t) graph->edge_count + 1),
 	};
 	const motley_edge_t *edges = graph->edges;
 

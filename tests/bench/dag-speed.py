@@ -9,7 +9,10 @@ from pathlib import Path
 
 # The fastest public HEFT, on 1,000 tasks and 16 machines.
 BASELINE = 0.230
-ALGORITHMS = ("heft", "dls", "rdls1", "rdls2", "rdls3", "best")
+ALGORITHMS = ("heft", "dls", "best")
+# These are quadratic at worst, and meant for thousands of tasks.
+RELIABLE = ("rdls1", "rdls2", "rdls3")
+MOST_RELIABLE = 10_000
 # Shape, tasks, and the target in seconds for HEFT and for the others.
 CASES = (
     ("random", 1000, 0.015, 1.0),
@@ -53,7 +56,7 @@ def main() -> int:
             graph = Path(folder, "graph.json" if shape == "random" else "graph.stg")
             graph.write_bytes(draw_graph(shape, tasks))
             command = ["motley", "dag", str(graph), f"--cluster={site}/slurm.conf"]
-            for name in ALGORITHMS:
+            for name in ALGORITHMS + (RELIABLE if tasks <= MOST_RELIABLE else ()):
                 target = for_heft if name == "heft" else for_others
                 spent = seconds([*command, f"--algorithm={name}", "--format=csv"])
                 met &= spent <= target

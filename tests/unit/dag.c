@@ -21,9 +21,9 @@ typedef struct {
 	motley_dag_options_t options;
 } case_t;
 
-#define FOR_EACH_IN(e, c)                         \
-	for (const motley_edge_t *e = (c)->edges; \
-	     e < (c)->edges + (c)->graph.edge_count; e++)
+#define FOR_EACH_IN(e, c)                           \
+	for (const motley_edge_t *(e) = (c)->edges; \
+	     (e) < (c)->edges + (c)->graph.edge_count; (e)++)
 
 static void case_destroy(case_t *c)
 {
@@ -187,9 +187,13 @@ typedef struct {
 	motley_schedule_t view;
 } plain_t;
 
-#define PLAIN(p)                                              \
-	{                                                     \
-		.view = {(p).machine, (p).start, (p).finish } \
+#define PLAIN(p)                                \
+	{                                       \
+		.view = {                       \
+			.machine = (p).machine, \
+			.start = (p).start,     \
+			.finish = (p).finish    \
+		}                               \
 	}
 
 /* When the data is there, or -1 if the task cannot go next. */
