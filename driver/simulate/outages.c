@@ -12,6 +12,8 @@ void outages_init(outages_t *outages, const scenario_t *scenario)
 		.assessed = g_new0(motley_node_health_t,
 				   scenario->cluster->node_count),
 	};
+	if (scenario->job_count)
+		motley_health_watch(outages->health, scenario->jobs[0].arrival);
 }
 
 void outages_clear(outages_t *outages)
