@@ -49,7 +49,7 @@ static double onward(const annealer_t *an, uint32_t task, uint32_t machine)
 	const uint32_t *where = an->held.schedule->machine;
 	double longest = 0;
 
-	FOR_EACH_IN (arc, an->flow->children, task) {
+	FOR_EACH_ARC (arc, an->flow->children, task) {
 		double path = arc->bytes * row[where[arc->task]] +
 			      an->tail[arc->task];
 
@@ -165,11 +165,11 @@ static window_t window_of(annealer_t *an, uint32_t task)
 	const motley_workflow_t *flow = an->flow;
 	window_t window = { 0, flow->tasks - 1 };
 
-	FOR_EACH_IN (arc, flow->parents, task) {
+	FOR_EACH_ARC (arc, flow->parents, task) {
 		window.low = MAX(window.low, an->position[arc->task] + 1);
 		an->finder->effort -= 3;
 	}
-	FOR_EACH_IN (arc, flow->children, task) {
+	FOR_EACH_ARC (arc, flow->children, task) {
 		window.high = MIN(window.high, an->position[arc->task] - 1);
 		an->finder->effort -= 3;
 	}

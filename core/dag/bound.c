@@ -78,7 +78,7 @@ double motley_dag_lower_bound(const motley_workflow_t *flow)
 		uint32_t t = flow->order[i];
 
 		level[t] = least[t];
-		FOR_EACH_IN (arc, flow->parents, t) {
+		FOR_EACH_ARC (arc, flow->parents, t) {
 			level[t] = MAX(level[t], level[arc->task] + least[t]);
 		}
 	}

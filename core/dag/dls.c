@@ -104,7 +104,7 @@ static void weigh_outputs(dls_t *dls, uint32_t source)
 	for (uint32_t t = 0; t < flow->tasks; t++) {
 		double bytes = 0;
 
-		FOR_EACH_IN (arc, flow->children, t) {
+		FOR_EACH_ARC (arc, flow->children, t) {
 			bytes += arc->bytes;
 		}
 		dls->output[t] = bytes * slowness;
@@ -140,7 +140,7 @@ static reliance_t riskiest_input(dls_t *dls, uint32_t task, uint32_t machine)
 {
 	reliance_t worst = { 0 };
 
-	FOR_EACH_IN (arc, dls->flow->parents, task) {
+	FOR_EACH_ARC (arc, dls->flow->parents, task) {
 		double arrival = motley_workflow_arrival(dls->flow, dls->out,
 							 arc, machine);
 		reliance_t input = {
@@ -328,7 +328,7 @@ static void commit(dls_t *dls, uint32_t task, uint32_t machine)
 	motley_schedule_place(dls->out, task, machine, start, finish);
 	dls->queues[machine].free = finish;
 	g_clear_pointer(&dls->offers[task], g_free);
-	FOR_EACH_IN (arc, dls->flow->children, task) {
+	FOR_EACH_ARC (arc, dls->flow->children, task) {
 		if (!--dls->waiting[arc->task])
 			release(dls, arc->task);
 	}

@@ -95,7 +95,7 @@ void motley_lister_run(motley_schedule_t *out, motley_lister_t *lister,
 
 		lister->order[i] = task;
 		place(out, lister, flow, recipe, task);
-		FOR_EACH_IN (arc, flow->children, task) {
+		FOR_EACH_ARC (arc, flow->children, task) {
 			if (!--lister->waiting[arc->task])
 				motley_heap_push(heap,
 						 recipe->priority[arc->task],

@@ -40,7 +40,7 @@ static void seed_with_outlook(seeder_t *seeder)
 				    motley_workflow_time(flow, t, j);
 			least = MIN(least, onward[j]);
 		}
-		FOR_EACH_IN (arc, flow->parents, t) {
+		FOR_EACH_ARC (arc, flow->parents, t) {
 			double *row = &outlook[arc->task * machines];
 			double away = least + arc->bytes * flow->mean_slowness;
 

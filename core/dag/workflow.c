@@ -44,7 +44,7 @@ static bool sort_topologically(motley_workflow_t *flow)
 			flow->order[count++] = t;
 	}
 	for (uint32_t i = 0; i < count; i++)
-		FOR_EACH_IN (arc, flow->children, flow->order[i]) {
+		FOR_EACH_ARC (arc, flow->children, flow->order[i]) {
 			if (!--waiting[arc->task])
 				flow->order[count++] = arc->task;
 		}
@@ -148,7 +148,7 @@ void motley_workflow_ready_all(double *ready, const motley_workflow_t *flow,
 			       const motley_schedule_t *schedule, uint32_t task)
 {
 	memset(ready, 0, flow->machines * sizeof(*ready));
-	FOR_EACH_IN (arc, flow->parents, task) {
+	FOR_EACH_ARC (arc, flow->parents, task) {
 		const double *row =
 			flow->slowness[schedule->machine[arc->task]];
 		double finish = schedule->finish[arc->task], bytes = arc->bytes;
@@ -169,7 +169,7 @@ void motley_workflow_deliveries(double *last, const motley_workflow_t *flow,
 		uint32_t j = schedule->machine[t];
 		double longest = 0;
 
-		FOR_EACH_IN (arc, flow->children, t) {
+		FOR_EACH_ARC (arc, flow->children, t) {
 			double transfer =
 				arc->bytes *
 				flow->slowness[j][schedule->machine[arc->task]];
@@ -186,7 +186,7 @@ void motley_workflow_levels(double *weight, const motley_workflow_t *flow,
 	for (uint32_t i = flow->tasks; i--;) {
 		double after = 0;
 
-		FOR_EACH_IN (arc, flow->children, flow->order[i]) {
+		FOR_EACH_ARC (arc, flow->children, flow->order[i]) {
 			after = MAX(after,
 				    arc->bytes * slowness + weight[arc->task]);
 		}

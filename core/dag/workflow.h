@@ -16,7 +16,7 @@ typedef struct {
 	motley_arc_t *arcs;
 } motley_arcs_t;
 
-#define FOR_EACH_IN(arc, side, of)                                            \
+#define FOR_EACH_ARC(arc, side, of)                                            \
 	for (const motley_arc_t *(arc) = (side).arcs + (side).first[of],      \
 				*arc##_end =                                  \
 					(side).arcs + (side).first[(of) + 1]; \
@@ -70,7 +70,7 @@ static inline double motley_workflow_ready(const motley_workflow_t *flow,
 {
 	double ready = 0;
 
-	FOR_EACH_IN (arc, flow->parents, task) {
+	FOR_EACH_ARC (arc, flow->parents, task) {
 		double arrival =
 			motley_workflow_arrival(flow, schedule, arc, machine);
 
