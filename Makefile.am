@@ -31,6 +31,8 @@ UNIT_LIBS = libmotley.la $(CHECK_LIBS)
 include core/local.mk
 include core/model/local.mk
 include core/estimate/local.mk
+include core/energy/local.mk
+include core/energy/offline/local.mk
 include core/health/local.mk
 include core/network/local.mk
 include core/dag/local.mk
@@ -50,6 +52,7 @@ include driver/sandbox/local.mk
 include driver/status/local.mk
 include hwloc_probe/local.mk
 include plugin/local.mk
+include plugin/spank/local.mk
 
 TESTS = $(check_PROGRAMS)
 

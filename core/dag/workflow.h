@@ -16,7 +16,7 @@ typedef struct {
 	motley_arc_t *arcs;
 } motley_arcs_t;
 
-#define FOR_EACH_ARC(arc, side, of)                                            \
+#define FOR_EACH_ARC(arc, side, of)                                           \
 	for (const motley_arc_t *(arc) = (side).arcs + (side).first[of],      \
 				*arc##_end =                                  \
 					(side).arcs + (side).first[(of) + 1]; \

@@ -1,6 +1,7 @@
 /* snapshot.h - the cluster and its queue at one moment, as a host sees them. */
 #pragma once
 
+#include "core/energy/power.h"
 #include "core/estimate/estimate.h"
 #include "core/estimate/job_class.h"
 #include "core/model/node_set.h"
@@ -18,6 +19,10 @@ typedef struct {
 	motley_request_t request;
 	uint32_t node_set;	      /* index into the snapshot's */
 	const motley_estimate_t *etc; /* one for each node type */
+	double deadline;      /* by when it must have ended; 0 for none */
+	double energy_budget; /* joules; 0 for none */
+	motley_objective_t objective;
+	bool keeps_frequency; /* its user chose one, or none can be set */
 	bool blocked; /* by a hold, a dependency or a limit: it gets no place */
 	/* If not 0: Slurm starts this job itself, then, on all of node_set. */
 	double promised_start;

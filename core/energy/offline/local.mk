@@ -1,0 +1,1 @@
+libmotley_la_SOURCES += core/energy/offline/energy.h

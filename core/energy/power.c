@@ -1,0 +1,28 @@
+#include "core/energy/power.h"
+
+#include <math.h>
+
+/* Where the site gives no figure: the share of full power that an idle node
+ * draws. */
+#define USUAL_IDLE_SHARE 0.3
+
+double motley_power_slowdown(const motley_power_t *power, uint32_t pstate)
+{
+	return pstate ? power->mhz.at[0] / power->mhz.at[pstate] : 1;
+}
+
+double motley_power_watts(const motley_power_t *power, uint32_t pstate,
+			  double measured)
+{
+	double rated = power->watts.count ? power->watts.at[0] : measured;
+	double idle = power->idle_watts > 0 ? fmin(power->idle_watts, rated)
+					    : USUAL_IDLE_SHARE * rated;
+	double slowdown = motley_power_slowdown(power, pstate);
+	/* Voltage falls with frequency, so the rest falls about as its square.
+	 */
+	double watts = pstate < power->watts.count
+			       ? power->watts.at[pstate]
+			       : idle + (rated - idle) / (slowdown * slowdown);
+
+	return measured > 0 ? watts * measured / rated : watts;
+}
