@@ -14,6 +14,9 @@ typedef struct {
 	float as_before;
 	uint16_t runs; /* of this program on this type, however they ended */
 	bool crashes;  /* it crashes here, yet finishes on another type */
+	/* To frequency: 0 if none, 1 if its time goes with the clock. */
+	float sensitivity;
+	float watts; /* measured at the first frequency, for a node; else 0 */
 } motley_estimate_t;
 
 /*

@@ -20,4 +20,6 @@ typedef struct {
 	const char *nodes; /* a Slurm host list; may be NULL */
 	double start;
 	double seconds; /* without time spent suspended */
+	float slowdown; /* first frequency over the job's; 0 if not lowered */
+	float watts;	/* mean of each node, if it had them whole; else 0 */
 } motley_run_t;

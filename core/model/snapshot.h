@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
 	uint32_t program;
+	float slowdown; /* of its frequency; 0 or 1 if that is the default */
 	double elapsed;
 	double time_limit;
 	const motley_estimate_t *etc; /* one for each node type */
@@ -71,6 +72,7 @@ typedef struct {
 	const motley_dependency_t *dependencies;
 	uint32_t dependency_count;
 	const motley_node_health_t *health; /* for each node; may be NULL */
+	const motley_power_t *power;	    /* for each type; may be NULL */
 	bool starts_only; /* the host asks only which jobs start now */
 } motley_snapshot_t;
 

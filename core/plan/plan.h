@@ -32,6 +32,8 @@ typedef struct {
 	bool mixed;    /* it may have faster nodes too */
 	double start;
 	double seconds;
+	uint32_t pstate; /* of its type; 0 leaves the frequency alone */
+	float joules;	 /* expected; 0 if unknown */
 	const motley_share_t *shares; /* none far down a long queue */
 	uint32_t share_count;
 	const motley_prospect_t *prospects; /* one for each type */

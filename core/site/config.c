@@ -1,5 +1,7 @@
 #include "core/site/config.h"
 
+#include <string.h>
+
 #include "core/map/map.h"
 #include "core/site/settings.h"
 
@@ -19,6 +21,12 @@ static const motley_record_t switch_line = { SETTING(switch_facts),
 					     FACT(line) };
 static const motley_record_t link_line = { SETTING(links), FACT(line) };
 
+#define RULE(field) offsetof(motley_partition_rule_t, field)
+static const motley_record_t partition_line = { SETTING(partition_rules),
+						RULE(line) };
+
+static const char *const objective_names[] = { MOTLEY_OBJECTIVE_NAMES, NULL };
+
 const char *const motley_policy_names[] = { "motley", MOTLEY_MAP_NAMES, NULL };
 
 static const char *const mode_names[] = { "on", "shadow", NULL };
@@ -31,6 +39,8 @@ static const motley_key_t keys[] = {
 	  .fallback = "200000", .min = 100, .max = 2000000 },
 	{ "Mode", motley_parse_choice, SETTING(mode), .fallback = "on",
 	  .choices = mode_names },
+	{ "Objective", motley_parse_choice, SETTING(objective),
+	  .fallback = "time", .choices = objective_names },
 	{ "OvertakeTime", motley_parse_duration, SETTING(overtake_time),
 	  .fallback = "3-00:00:00", .max = YEAR },
 	{ "NodeType", motley_parse_name, NODE_TYPE(name), .record = &node_type,
@@ -45,6 +55,18 @@ static const motley_key_t keys[] = {
 	  .record = &node_line },
 	{ "MTBF", motley_parse_lifetime, FACT(mtbf), .fallback = "",
 	  .record = &node_line },
+	{ "Frequencies", motley_parse_frequencies, FACT(power.mhz),
+	  .fallback = "", .record = &node_line },
+	{ "Watts", motley_parse_series, FACT(power.watts), .fallback = "",
+	  .record = &node_line },
+	{ "IdleWatts", motley_parse_factor, FACT(power.idle_watts),
+	  .fallback = "", .record = &node_line },
+	{ "SleepWatts", motley_parse_factor, FACT(power.sleep_watts),
+	  .fallback = "", .record = &node_line },
+	{ "PartitionName", motley_parse_name, RULE(name),
+	  .record = &partition_line, .max = 64 },
+	{ "Objective", motley_parse_choice, RULE(objective),
+	  .record = &partition_line, .choices = objective_names },
 	{ "SwitchName", motley_parse_host_list, FACT(names),
 	  .record = &switch_line },
 	{ "Bandwidth", motley_parse_bandwidth, FACT(bandwidth), .fallback = "",
@@ -72,6 +94,11 @@ static void clear_fact(void *fact)
 	g_free(((motley_fact_t *) fact)->names);
 }
 
+static void clear_rule(void *rule)
+{
+	g_free(((motley_partition_rule_t *) rule)->name);
+}
+
 static GArray *new_facts(void)
 {
 	GArray *facts = g_array_new(FALSE, TRUE, sizeof(motley_fact_t));
@@ -93,6 +120,9 @@ motley_status_t motley_config_load(motley_config_t **out, const char *path,
 	config->node_facts = new_facts();
 	config->switch_facts = new_facts();
 	config->links = new_facts();
+	config->partition_rules =
+		g_array_new(FALSE, TRUE, sizeof(motley_partition_rule_t));
+	g_array_set_clear_func(config->partition_rules, clear_rule);
 	if (path)
 		status = motley_pairs_read(&pairs, path, MAX_FILE_BYTES, err);
 	if (status == MOTLEY_OK)
@@ -103,6 +133,30 @@ motley_status_t motley_config_load(motley_config_t **out, const char *path,
 	return status;
 }
 
+motley_objective_t motley_config_objective(const motley_config_t *config,
+					   const char *partition)
+{
+	const motley_partition_rule_t *rules =
+		(const void *) config->partition_rules->data;
+
+	for (guint i = config->partition_rules->len; partition && i--;)
+		if (!strcmp(rules[i].name, partition))
+			return (motley_objective_t) rules[i].objective;
+	return (motley_objective_t) config->objective;
+}
+
+void motley_power_apply(motley_power_t *power, const motley_fact_t *fact)
+{
+	if (fact->power.mhz.count)
+		power->mhz = fact->power.mhz;
+	if (fact->power.watts.count)
+		power->watts = fact->power.watts;
+	if (fact->power.idle_watts > 0)
+		power->idle_watts = fact->power.idle_watts;
+	if (fact->power.sleep_watts > 0)
+		power->sleep_watts = fact->power.sleep_watts;
+}
+
 void motley_config_destroy(motley_config_t *config)
 {
 	if (!config)
@@ -111,5 +165,6 @@ void motley_config_destroy(motley_config_t *config)
 	g_array_unref(config->node_facts);
 	g_array_unref(config->switch_facts);
 	g_array_unref(config->links);
+	g_array_unref(config->partition_rules);
 	g_free(config);
 }

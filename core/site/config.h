@@ -1,6 +1,7 @@
 /* config.h - motley.conf. */
 #pragma once
 
+#include "core/energy/power.h"
 #include "core/error.h"
 
 /* NodeType=NAME Nodes=HOSTLIST */
@@ -14,10 +15,18 @@ typedef struct {
 typedef struct {
 	char *names; /* a host list; a link's has its two ends */
 	double speed;
-	double bandwidth; /* bytes per second */
-	double mtbf;	  /* seconds */
+	double bandwidth;     /* bytes per second */
+	double mtbf;	      /* seconds */
+	motley_power_t power; /* of a node */
 	int line;
 } motley_fact_t;
+
+/* PartitionName=NAME Objective=... */
+typedef struct {
+	char *name;
+	int objective;
+	int line;
+} motley_partition_rule_t;
 
 /* Values of Algorithm=; from the second on, a motley_map_algorithm_t. */
 enum {
@@ -37,6 +46,8 @@ enum {
 typedef struct {
 	int algorithm;
 	int mode;
+	int objective; /* a motley_objective_t */
+	GArray *partition_rules;
 	GArray *type_overrides; /* of motley_type_override_t, in file order */
 	double overtake_time;	/* seconds; 0 is strict priority order */
 	guint history_runs;	/* the most that the history keeps */
@@ -51,6 +62,13 @@ typedef struct {
  */
 motley_status_t motley_config_load(motley_config_t **out, const char *path,
 				   motley_error_t *err);
+
+/* The objective for jobs in this partition, which may be NULL. */
+motley_objective_t motley_config_objective(const motley_config_t *config,
+					   const char *partition);
+
+/* Overlay the figures that a NodeName= line gives. */
+void motley_power_apply(motley_power_t *power, const motley_fact_t *fact);
 
 /* Accepts NULL. */
 void motley_config_destroy(motley_config_t *config);

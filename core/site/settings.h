@@ -10,15 +10,17 @@ typedef motley_status_t motley_value_parser_t(void *field, const char *text,
 					      const motley_key_t *key,
 					      motley_error_t *err);
 
-motley_value_parser_t motley_parse_choice;    /* an enum: index in choices */
-motley_value_parser_t motley_parse_count;     /* guint, from min to max */
-motley_value_parser_t motley_parse_duration;  /* double seconds, up to max */
-motley_value_parser_t motley_parse_host_list; /* char *, for g_free() */
-motley_value_parser_t motley_parse_name;      /* char *, up to max bytes */
-motley_value_parser_t motley_parse_ends;      /* a host list of two names */
-motley_value_parser_t motley_parse_factor;    /* double, above 0 */
-motley_value_parser_t motley_parse_bandwidth; /* double bytes per second */
-motley_value_parser_t motley_parse_lifetime;  /* double seconds, above 0 */
+motley_value_parser_t motley_parse_choice;	/* an enum: index in choices */
+motley_value_parser_t motley_parse_series;	/* motley_series_t */
+motley_value_parser_t motley_parse_frequencies; /* the same, falling MHz */
+motley_value_parser_t motley_parse_count;	/* guint, from min to max */
+motley_value_parser_t motley_parse_duration;	/* double seconds, up to max */
+motley_value_parser_t motley_parse_host_list;	/* char *, for g_free() */
+motley_value_parser_t motley_parse_name;	/* char *, up to max bytes */
+motley_value_parser_t motley_parse_ends;	/* a host list of two names */
+motley_value_parser_t motley_parse_factor;	/* double, above 0 */
+motley_value_parser_t motley_parse_bandwidth;	/* double bytes per second */
+motley_value_parser_t motley_parse_lifetime;	/* double seconds, above 0 */
 
 #define MOTLEY_MAX_HOSTS 1000000
 

@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/energy/power.h"
+
 #include "core/site/settings.h"
 
 #define LETTERS_AND_DIGITS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS
@@ -227,4 +229,44 @@ motley_status_t motley_parse_name(void *field, const char *text,
 			key->max);
 	*(char **) field = g_strdup(text);
 	return MOTLEY_OK;
+}
+
+motley_status_t motley_parse_series(void *field, const char *text,
+				    const motley_key_t *key G_GNUC_UNUSED,
+				    motley_error_t *err)
+{
+	g_auto(GStrv) words = g_strsplit(text, ",", -1);
+	motley_series_t series = { 0 };
+
+	for (char **word = words; *word; word++) {
+		char *end;
+		double value = g_ascii_strtod(*word, &end);
+
+		if (*end || !(value >= 1 && value <= 1e6) ||
+		    series.count == MOTLEY_MOST_PSTATES)
+			return motley_error_set(
+				err, MOTLEY_INVALID,
+				"up to %d numbers from 1 to a million, with commas between",
+				MOTLEY_MOST_PSTATES);
+		series.at[series.count++] = (float) value;
+	}
+	*(motley_series_t *) field = series;
+	return MOTLEY_OK;
+}
+
+motley_status_t motley_parse_frequencies(void *field, const char *text,
+					 const motley_key_t *key,
+					 motley_error_t *err)
+{
+	const motley_series_t *mhz = field;
+	bool valid = motley_parse_series(field, text, key, err) == MOTLEY_OK;
+
+	for (uint32_t i = 0; valid && i < mhz->count; i++)
+		valid = mhz->at[i] >= 100 && mhz->at[i] <= 20000 &&
+			(!i || mhz->at[i] < mhz->at[i - 1]);
+	return valid ? MOTLEY_OK
+		     : motley_error_set(
+			       err, MOTLEY_INVALID,
+			       "up to %d frequencies in MHz, highest first, such as 2250,2000,1500",
+			       MOTLEY_MOST_PSTATES);
 }
