@@ -107,6 +107,40 @@ static GArray *new_facts(void)
 	return facts;
 }
 
+motley_status_t motley_power_check(const motley_power_t *power,
+				   motley_error_t *err)
+{
+	if (power->watts.count > 1 && power->watts.count != power->mhz.count)
+		return motley_error_set(
+			err, MOTLEY_INVALID,
+			"Watts has %u figures and Frequencies %u; give one figure, or one for each frequency",
+			power->watts.count, power->mhz.count);
+	for (uint32_t p = 0; p < power->watts.count; p++)
+		if ((float) power->idle_watts > power->watts.at[p])
+			return motley_error_set(
+				err, MOTLEY_INVALID,
+				"IdleWatts is above Watts, which is what the whole node draws when busy");
+	return MOTLEY_OK;
+}
+
+static motley_status_t check_power(const GArray *facts, const char *path,
+				   motley_error_t *err)
+{
+	for (guint i = 0; i < facts->len; i++) {
+		motley_fact_t fact = g_array_index(facts, motley_fact_t, i);
+		motley_error_t cause;
+
+		/* Another line may give the frequencies. */
+		if (!fact.power.mhz.count)
+			fact.power.mhz.count = fact.power.watts.count;
+		if (motley_power_check(&fact.power, &cause))
+			return motley_error_set(err, MOTLEY_INVALID,
+						"%s:%d: %s", path, fact.line,
+						cause.text);
+	}
+	return MOTLEY_OK;
+}
+
 motley_status_t motley_config_load(motley_config_t **out, const char *path,
 				   motley_error_t *err)
 {
@@ -127,6 +161,8 @@ motley_status_t motley_config_load(motley_config_t **out, const char *path,
 		status = motley_pairs_read(&pairs, path, MAX_FILE_BYTES, err);
 	if (status == MOTLEY_OK)
 		status = motley_settings_fill(config, keys, pairs, path, err);
+	if (status == MOTLEY_OK)
+		status = check_power(config->node_facts, path, err);
 	if (status != MOTLEY_OK)
 		g_clear_pointer(&config, motley_config_destroy);
 	*out = config;

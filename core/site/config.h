@@ -70,6 +70,10 @@ motley_objective_t motley_config_objective(const motley_config_t *config,
 /* Overlay the figures that a NodeName= line gives. */
 void motley_power_apply(motley_power_t *power, const motley_fact_t *fact);
 
+/* Whether a node's figures fit together, once all its lines are applied. */
+motley_status_t motley_power_check(const motley_power_t *power,
+				   motley_error_t *err);
+
 /* Accepts NULL. */
 void motley_config_destroy(motley_config_t *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(motley_config_t, motley_config_destroy)

@@ -65,15 +65,16 @@ static motley_status_t refuse_key(const filler_t *filler,
 				meant ? meant : "", meant ? "?" : "");
 }
 
-/* Records may share a key's name; the open one wins. */
-static const motley_key_t *find_key(const filler_t *filler, const char *name)
+/* Keys may share a name; the record that this line has opened wins. */
+static const motley_key_t *find_key(const filler_t *filler,
+				    const motley_pair_t *pair)
 {
+	const motley_key_t *open = pair->starts_line ? NULL : filler->opener;
 	const motley_key_t *found = NULL;
 
 	for (const motley_key_t *key = filler->keys; key->name; key++)
-		if (!g_ascii_strcasecmp(name, key->name) &&
-		    (!found ||
-		     (filler->opener && key->record == filler->opener->record)))
+		if (!g_ascii_strcasecmp(pair->key, key->name) &&
+		    (!found || (open && key->record == open->record)))
 			found = key;
 	return found;
 }
@@ -149,7 +150,7 @@ static void open_record(filler_t *filler, const motley_key_t *key, int line)
 
 static motley_status_t apply(filler_t *filler, const motley_pair_t *pair)
 {
-	const motley_key_t *key = find_key(filler, pair->key);
+	const motley_key_t *key = find_key(filler, pair);
 	const motley_key_t *opener;
 	int earlier;
 

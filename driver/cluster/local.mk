@@ -4,7 +4,8 @@ CLUSTER_FILES = driver/cluster/conf_file.c driver/cluster/conf_file.h \
 	driver/cluster/host_list.c driver/cluster/host_list.h \
 	driver/cluster/partitions.c driver/cluster/reader.h \
 	driver/cluster/site.c driver/cluster/site.h \
-	driver/cluster/site_nodes.c driver/cluster/switches.c
+	driver/cluster/site_nodes.c driver/cluster/site_power.c \
+	driver/cluster/switches.c
 SITE_NETWORK_FILES = driver/cluster/plain_network.c \
 	driver/cluster/site_network.c driver/cluster/site_network.h
 RANDOM_DAG_FILES = driver/dag/generate_random.c driver/dag/generate_random.h

@@ -1,6 +1,7 @@
 /* reader.h - the stages of site_read(). */
 #pragma once
 
+#include "core/site/config.h"
 #include "driver/cluster/conf_file.h"
 #include "driver/cluster/site.h"
 
@@ -34,6 +35,8 @@ void reader_sort(GArray *numbers);
 /* motley_conf may be NULL. */
 motley_status_t reader_take_nodes(reader_t *reader, const char *motley_conf,
 				  motley_error_t *err);
+motley_status_t reader_take_power(reader_t *reader, const GArray *facts,
+				  const char *path, motley_error_t *err);
 motley_status_t reader_take_gres(reader_t *reader, const conf_file_t *gres,
 				 motley_error_t *err);
 motley_status_t reader_take_partitions(reader_t *reader, motley_error_t *err);

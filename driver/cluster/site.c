@@ -35,6 +35,7 @@ static reader_t begin(void)
 	site->feature_lists =
 		g_ptr_array_new_with_free_func((GDestroyNotify) g_strfreev);
 	site->labels = g_ptr_array_new_with_free_func(g_free);
+	site->layouts = g_array_new(FALSE, FALSE, sizeof(site_layout_t));
 	site->partitions = g_array_new(FALSE, TRUE, sizeof(site_partition_t));
 	g_array_set_clear_func(site->partitions, clear_partition);
 	site->switches = g_array_new(FALSE, TRUE, sizeof(site_switch_t));
@@ -244,6 +245,8 @@ void site_destroy(site_t *site)
 	g_ptr_array_unref(site->features);
 	g_ptr_array_unref(site->feature_lists);
 	g_ptr_array_unref(site->labels);
+	g_free(site->power);
+	g_array_unref(site->layouts);
 	g_array_unref(site->partitions);
 	g_array_unref(site->switches);
 	g_free(site->state_save_location);

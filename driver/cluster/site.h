@@ -1,6 +1,7 @@
 /* site.h - a cluster as its slurm.conf and the files beside it describe it. */
 #pragma once
 
+#include "core/energy/power.h"
 #include "core/error.h"
 #include "core/model/cluster.h"
 
@@ -22,10 +23,16 @@ typedef struct {
 } site_switch_t;
 
 typedef struct {
+	uint32_t sockets, cores_per_socket;
+} site_layout_t;
+
+typedef struct {
 	motley_cluster_t cluster; /* typed just as the plugin would type it */
 	GPtrArray *names;	  /* for each node */
 	GPtrArray *features;	  /* for each node, a GStrv */
 	GPtrArray *labels;	  /* for each type */
+	motley_power_t *power;	  /* for each type; NULL if none is given */
+	GArray *layouts;	  /* of site_layout_t; empty on a plain site */
 	GArray *partitions;	  /* of site_partition_t */
 	GArray *switches;   /* of site_switch_t; empty without topology.conf */
 	bool counts_memory; /* memory is a consumable resource */

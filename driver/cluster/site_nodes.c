@@ -96,6 +96,7 @@ static motley_status_t take_line(void *context, const conf_line_t *line,
 	};
 	g_autofree char *key = NULL;
 	char **features;
+	site_layout_t layout;
 
 	if (!names ||
 	    hardware_measure(&node, &hardware, line,
@@ -105,6 +106,7 @@ static motley_status_t take_line(void *context, const conf_line_t *line,
 		return motley_error_set(err, MOTLEY_INVALID,
 					"NodeName= has no value");
 	key = motley_type_key(&hardware);
+	layout = (site_layout_t){ hardware.sockets, hardware.cores_per_socket };
 	features = g_strsplit(hardware.features, ",", 0);
 	g_ptr_array_add(reader->site->feature_lists, features);
 	for (char **name = names; *name; name++) {
@@ -117,6 +119,7 @@ static motley_status_t take_line(void *context, const conf_line_t *line,
 			return MOTLEY_INVALID;
 		site_add_name(reader->site, *name, features);
 		g_array_append_val(reader->nodes, node);
+		g_array_append_val(reader->site->layouts, layout);
 	}
 	return MOTLEY_OK;
 }
@@ -159,6 +162,9 @@ motley_status_t reader_take_nodes(reader_t *reader, const char *motley_conf,
 	if (!status)
 		status = conf_file_visit(reader->conf, "NodeName", take_line,
 					 &typist, err);
+	if (!status)
+		status = reader_take_power(reader, config->node_facts,
+					   motley_conf, err);
 	motley_config_destroy(config);
 	return status;
 }

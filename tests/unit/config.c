@@ -144,6 +144,40 @@ START_TEST(facts_take_units_and_leave_the_rest_unset)
 }
 END_TEST
 
+START_TEST(later_power_figures_overlay_earlier_ones)
+{
+	g_autoptr(motley_config_t) config =
+		load("NodeName=a Frequencies=2250,2000 Watts=500 IdleWatts=90\n"
+		     "NodeName=a watts=510,420.5 SleepWatts=8");
+	motley_power_t power = { 0 };
+
+	for (guint i = 0; i < config->node_facts->len; i++)
+		motley_power_apply(&power, &g_array_index(config->node_facts,
+							  motley_fact_t, i));
+	ck_assert(power.mhz.count == 2 && power.mhz.at[1] == 2000);
+	ck_assert(power.watts.count == 2 && power.watts.at[1] == 420.5);
+	ck_assert(power.idle_watts == 90 && power.sleep_watts == 8);
+}
+END_TEST
+
+START_TEST(a_partition_may_have_its_own_objective)
+{
+	g_autoptr(motley_config_t) plain = load("");
+	g_autoptr(motley_config_t) config = load(
+		"PartitionName=green Objective=time\n"
+		"PartitionName=green Objective=Energy\nObjective=balanced");
+
+	ck_assert(motley_config_objective(plain, "green") ==
+		  MOTLEY_OBJECTIVE_TIME);
+	ck_assert(motley_config_objective(config, "green") ==
+		  MOTLEY_OBJECTIVE_ENERGY);
+	ck_assert(motley_config_objective(config, "other") ==
+		  MOTLEY_OBJECTIVE_BALANCED);
+	ck_assert(motley_config_objective(config, NULL) ==
+		  MOTLEY_OBJECTIVE_BALANCED);
+}
+END_TEST
+
 START_TEST(mistakes_get_a_line_and_a_cause)
 {
 	const char *const cases[][2] = {
@@ -186,6 +220,14 @@ START_TEST(mistakes_get_a_line_and_a_cause)
 		{ "NodeName=a MTBF=0", "MTBF takes a time above 0" },
 		{ "NodeName=a MTBF=5y", "365-0 for a year" },
 		{ "SwitchName=a Speed=2", "belongs after NodeName=" },
+		{ "\nNodeName=a Frequencies=3000,2000,1000 Watts=9,8",
+		  ":2: Watts has 2 figures and Frequencies 3" },
+		{ "NodeName=a Watts=90,50 IdleWatts=60",
+		  ":1: IdleWatts is above Watts" },
+		{ "NodeName=a Frequencies=1000,2000", "Frequencies takes" },
+		{ "NodeName=a Watts=90,,50", "Watts takes" },
+		{ "Objective=power", "one of time, balanced, energy" },
+		{ "PartitionName=p", "needs Objective=" },
 		{ "Link=a,b,c", "Link takes two nodes or switches" },
 		{ "\033[2J=1", "'?[2J'" },
 	};
@@ -279,6 +321,8 @@ UNIT_MAIN("config", no_file_gives_the_defaults, every_spelling_means_the_same,
 	  node_types_keep_their_order_and_lines,
 	  times_are_read_as_slurm_reads_them,
 	  facts_take_units_and_leave_the_rest_unset,
+	  later_power_figures_overlay_earlier_ones,
+	  a_partition_may_have_its_own_objective,
 	  mistakes_get_a_line_and_a_cause,
 	  only_text_files_of_bounded_size_are_read, a_choice_is_one_row,
 	  random_text_is_refused_or_complete)

@@ -251,6 +251,34 @@ START_TEST(mistakes_get_a_file_a_line_and_a_cause)
 }
 END_TEST
 
+START_TEST(the_first_node_with_figures_speaks_for_its_type)
+{
+	const char *nodes =
+		"NodeName=a[1-3] Sockets=2 CoresPerSocket=4\nNodeName=b";
+	g_autoptr(site_t) none =
+		READ(nodes, "motley.conf", "NodeName=b Speed=2");
+	g_autoptr(site_t) site =
+		READ(nodes, "motley.conf",
+		     "NodeName=a3 Watts=900 SleepWatts=9\n"
+		     "NodeName=a[2-3] Frequencies=3000,2000\n"
+		     "NodeName=a2 Watts=300,200\nNodeName=a3 IdleWatts=50");
+	const motley_power_t *a = &site->power[node_named(site, "a1")->type];
+	const site_layout_t *layouts = (void *) site->layouts->data;
+
+	ck_assert_ptr_null(none->power);
+	ck_assert(a->mhz.count == 2 && a->watts.at[0] == 300);
+	ck_assert(a->idle_watts == 0 && a->sleep_watts == 0);
+	ck_assert(!site->power[node_named(site, "b")->type].watts.count);
+	ck_assert(layouts[2].sockets == 2 && layouts[2].cores_per_socket == 4);
+	ck_assert(!READ(nodes, "motley.conf",
+			"NodeName=b IdleWatts=99\nNodeName=b Watts=50"));
+	ck_assert_msg(strstr(err.text, "motley.conf:2: IdleWatts is above"),
+		      "%s", err.text);
+	ck_assert(!READ(nodes, "motley.conf", "NodeName=b Watts=50,40"));
+	ck_assert_msg(strstr(err.text, "Frequencies 0"), "%s", err.text);
+}
+END_TEST
+
 START_TEST(a_plain_site_has_one_type_and_partition)
 {
 	const char *const names[] = { "n1", "n2" };
@@ -297,6 +325,7 @@ START_TEST(real_sites_are_read)
 END_TEST
 
 UNIT_MAIN("site", host_lists_expand_and_fold, folding_loses_no_name,
+	  the_first_node_with_figures_speaks_for_its_type,
 	  missing_figures_are_derived, nodes_come_from_every_file,
 	  partitions_and_switches_hold_their_nodes,
 	  mistakes_get_a_file_a_line_and_a_cause,
