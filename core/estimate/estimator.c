@@ -40,6 +40,19 @@ static void add_times_as_before(motley_estimate_t *out,
 			&forecast, motley_key_of_text(types[i])));
 }
 
+static float watts_on(const motley_lineage_t *lineage, const motley_cell_t *own,
+		      uint64_t type)
+{
+	const motley_cell_t *cell =
+		own && own->watts > 0
+			? own
+			: motley_cells_find(
+				  &lineage->at[MOTLEY_SCOPE_CLUSTER]->cells,
+				  type);
+
+	return cell ? cell->watts : 0;
+}
+
 void motley_estimator_predict(motley_estimate_t *out,
 			      const motley_estimator_t *estimator,
 			      const motley_job_class_t *job_class,
@@ -60,6 +73,9 @@ void motley_estimator_predict(motley_estimate_t *out,
 			.seconds = median_of(time),
 			.spread = sqrtf(time.variance + forecast.guess.noise),
 			.doubt = sqrtf(time.variance),
+			.sensitivity = motley_response_sensitivity(
+				&lineage.at[MOTLEY_SCOPE_CLASS]->response),
+			.watts = watts_on(&lineage, cell, type),
 			.runs = cell ? cell->runs : 0,
 			.crashes = cell && motley_cells_crashes(cells, cell),
 		};

@@ -5,6 +5,7 @@
 
 #include "core/estimate/campaign.h"
 #include "core/estimate/cell.h"
+#include "core/estimate/response.h"
 #include "core/estimate/trend.h"
 
 /* A family is all the programs whose names differ only in digits. */
@@ -34,6 +35,7 @@ struct motley_group {
 	motley_speeds_t speeds;
 	double only_limit; /* of a class: 0 before its first run, NAN if they
 			      differ */
+	motley_response_t response; /* of a class */
 	GList link;
 };
 

@@ -1,10 +1,12 @@
 /* learn.c - update the records of a job's groups with one run. */
 #include <math.h>
 
+#include "core/energy/power.h"
 #include "core/estimate/forecast.h"
 #include "core/estimate/key.h"
 
 /* Slurm counts whole seconds, so a run may be reported as 0. */
+#define WATTS_GAIN 0.2F
 #define MIN_SECONDS 0.5
 #define MAX_SECONDS 1e9
 /* An error of more deviations is an outlier or, if it repeats, a change. */
@@ -279,7 +281,15 @@ static void learn_time(motley_estimator_t *estimator,
 {
 	const motley_job_class_t *job = &run->job_class;
 	bool completed = run->outcome == MOTLEY_RUN_COMPLETED;
-	float seconds = (float) CLAMP(run->seconds, MIN_SECONDS, MAX_SECONDS);
+	motley_response_t *response =
+		&lineage->at[MOTLEY_SCOPE_CLASS]->response;
+	float slowdown = MAX(run->slowdown, 1);
+	/* All else is learned from the time that it would have taken at full
+	 * speed. */
+	double stretch =
+		motley_stretch(motley_response_sensitivity(response), slowdown);
+	float seconds =
+		(float) CLAMP(run->seconds / stretch, MIN_SECONDS, MAX_SECONDS);
 	lesson_t lesson = {
 		.own = lineage->at[MOTLEY_SCOPE_CLASS],
 		.cell = cell,
@@ -295,6 +305,9 @@ static void learn_time(motley_estimator_t *estimator,
 	lesson.error = logf(seconds) - lesson.expected.mean;
 	/* The second term is the error of rounding to whole seconds. */
 	lesson.noise = forecast->guess.noise + 1 / (12 * seconds * seconds);
+	if (completed)
+		motley_response_learn(response, slowdown, lesson.error,
+				      lesson.expected.variance + lesson.noise);
 	if (!completed && !extend_timeout(&lesson, job))
 		return;
 	if (completed && forecast->campaign)
@@ -303,6 +316,23 @@ static void learn_time(motley_estimator_t *estimator,
 	filter_run(&lesson);
 	update_trends(&lesson, store_level(estimator, forecast, job),
 		      completed);
+}
+
+/* The cluster's record stands in for programs that have none. */
+static void learn_watts(const motley_lineage_t *lineage, uint64_t type,
+			float watts)
+{
+	static const motley_scope_t scopes[] = { MOTLEY_SCOPE_CLUSTER,
+						 MOTLEY_SCOPE_CLASS };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
+		motley_cell_t *cell =
+			motley_cells_find(&lineage->at[scopes[i]]->cells, type);
+
+		if (cell)
+			cell->watts += (watts - cell->watts) *
+				       (cell->watts > 0 ? WATTS_GAIN : 1);
+	}
 }
 
 static void note_limit(motley_group_t *own, double limit)
@@ -328,4 +358,8 @@ void motley_estimator_learn(motley_estimator_t *estimator,
 	motley_cells_count(cells, cell, run);
 	if (run->outcome != MOTLEY_RUN_CRASHED && run->seconds >= 0)
 		learn_time(estimator, &lineage, cell, run);
+	if (run->outcome != MOTLEY_RUN_CRASHED && run->watts > 0 &&
+	    run->slowdown <= 1)
+		learn_watts(&lineage, motley_key_of_text(run->type),
+			    run->watts);
 }

@@ -28,3 +28,4 @@ check_PROGRAMS += tests/unit/estimator tests/unit/job_class
 tests_unit_estimator_LDADD = $(UNIT_LIBS)
 tests_unit_job_class_LDADD = $(UNIT_LIBS)
 endif
+libmotley_la_SOURCES += core/estimate/response.c core/estimate/response.h

@@ -55,10 +55,14 @@ static bool *find_contested(const motley_snapshot_t *snapshot)
  */
 static double time_left(const motley_running_t *job, bool contested)
 {
+	motley_estimate_t slowed = job->estimate;
+
 	if (!contested && isfinite(job->time_limit) &&
 	    job->time_limit > job->elapsed)
 		return job->time_limit - job->elapsed;
-	return motley_estimate_remaining(&job->estimate, job->elapsed,
+	slowed.seconds *= (float) motley_stretch(slowed.sensitivity,
+						 MAX(job->slowdown, 1));
+	return motley_estimate_remaining(&slowed, job->elapsed,
 					 job->time_limit);
 }
 

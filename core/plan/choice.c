@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/plan/frequency.h"
 #include "core/plan/prices.h"
 
 /*
@@ -23,6 +24,9 @@
  * less leaves much avoidable loss, and more begins to cost turnaround.
  */
 #define LOSS_WEIGHT 200
+
+/* More than any wait. */
+#define MISSED_DEADLINE_SECONDS 1e12
 
 void motley_chooser_init(motley_chooser_t *chooser, motley_board_t *board)
 {
@@ -86,7 +90,16 @@ static double expected_loss(const motley_chooser_t *chooser,
 static double cost_of(const motley_chooser_t *chooser,
 		      const motley_option_t *option, double wait)
 {
-	return wait + LOSS_WEIGHT * expected_loss(chooser, option) +
+	const motley_job_t *job = option->query.job;
+
+	/* Slurm cancels a job whose time limit no longer fits before its
+	 * deadline. */
+	if (wait > 0 && job->deadline > 0 &&
+	    chooser->board->snapshot->now + wait + job->time_limit >
+		    job->deadline)
+		return MISSED_DEADLINE_SECONDS + wait;
+	return wait + option->energy_cost +
+	       LOSS_WEIGHT * expected_loss(chooser, option) +
 	       (option->asleep ? WAKING_SECONDS : 0) +
 	       option->query.seconds * chooser->prices[option->type] *
 		       (option->lavish ? LAVISH_FACTOR : 1);
@@ -213,11 +226,19 @@ void motley_chooser_place(motley_chooser_t *chooser, const motley_job_t *job,
 		slot->type = chooser->options.list[0].type;
 		return;
 	}
+	for (uint32_t i = 0; i < chooser->options.count; i++) {
+		motley_option_t *option = &chooser->options.list[i];
+
+		motley_frequency_choose(option, chooser->board->snapshot,
+					chooser->prices[option->type]);
+	}
 	best = choose(chooser, job, terms->type, slot, prospects);
 	if (!best)
 		return;
 	slot->type = best->type;
 	slot->mixed = best->mixed;
+	slot->pstate = best->pstate;
+	slot->joules = (float) best->joules;
 	slot->seconds = best->query.seconds;
 	if (!motley_slot_is_due(slot) &&
 	    !may_reserve(chooser, best, terms->is_protected))

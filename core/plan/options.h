@@ -12,6 +12,9 @@ typedef struct {
 	bool lavish; /* some nodes have GPUs or memory that the job does not
 			need */
 	bool asleep; /* some are powered down */
+	uint32_t pstate;
+	double joules;
+	double energy_cost; /* what they count as, in seconds */
 } motley_option_t;
 
 typedef struct {

@@ -11,6 +11,8 @@
 /* ...and by this many times as much again if it needs the whole cluster. */
 #define WIDE_AGEING 3
 
+#define DEADLINE_NOTICE 3600
+
 typedef struct {
 	float log_size;
 	uint32_t place; /* in priority order */
@@ -87,14 +89,22 @@ static double size_of(const motley_job_t *job, const motley_node_set_t *set)
 	return seconds * MAX(job->request.cpus, 1);
 }
 
+/* A far deadline buys nothing, or everyone would set one. */
+static bool is_pressed(const motley_job_t *job, double now)
+{
+	return job->deadline > 0 &&
+	       job->deadline - now < 2 * job->time_limit + DEADLINE_NOTICE;
+}
+
 static float log_size_of(const motley_job_t *job,
 			 const motley_snapshot_t *snapshot,
 			 const motley_config_t *config, double cluster_cpus)
 {
 	double age = (snapshot->now - job->eligible) / config->overtake_time;
 
-	/* Slurm has given it a date, which only jobs ahead of it may move. */
-	if (job->promised_start > 0)
+	/* It has a date to keep, which only jobs of higher priority may move.
+	 */
+	if (job->promised_start > 0 || is_pressed(job, snapshot->now))
 		return -INFINITY;
 	return (float) (log(size_of(job, snapshot->node_sets[job->node_set])) -
 			AGEING * age *

@@ -76,25 +76,41 @@ static bool is_full_now(const motley_search_t *search,
 	return !search->board->type_free[pool->kind->type];
 }
 
-/* Add nodes that have room at when, of those open now or not, until enough. */
-static bool collect(motley_search_t *search, const motley_query_t *query,
-		    double when, bool open)
+enum {
+	FULL = 1,
+	PARTLY_USED = 2,
+	IDLE = 4,
+};
+
+static int use_now(const motley_search_t *search, const motley_pool_t *pool,
+		   uint32_t node)
 {
-	double now = search->board->snapshot->now;
+	const motley_lane_t *lane = &search->board->lanes[node];
+
+	if (lane->first_free > search->board->snapshot->now)
+		return FULL;
+	return lane->line.steps[0].free.cpus < pool->kind->capacity.cpus
+		       ? PARTLY_USED
+		       : IDLE;
+}
+
+/* Add nodes in these states of use that have room at when, until enough. */
+static bool collect(motley_search_t *search, const motley_query_t *query,
+		    double when, int uses)
+{
 	double just_after = nextafter(when, INFINITY);
 
 	for (uint32_t p = 0; p < query->pool_count; p++) {
 		const motley_pool_t *pool = query->pools[p];
 		motley_resources_t need = need_in(query, pool);
 
-		if (open && is_full_now(search, pool))
+		if (!(uses & FULL) && is_full_now(search, pool))
 			continue;
 		for (uint32_t i = 0; i < pool->count; i++) {
 			motley_share_t share = { pool->nodes[i], need };
 
 			search->visits++;
-			if ((search->board->lanes[share.node].first_free <=
-			     now) != open ||
+			if (!(use_now(search, pool, share.node) & uses) ||
 			    isinf(earliest_on(search, query, share.node, need,
 					      when, just_after)))
 				continue;
@@ -111,9 +127,14 @@ static bool collect_at(motley_search_t *search, const motley_query_t *query,
 		       double when)
 {
 	g_array_set_size(search->shares, 0);
-	return (when > search->board->snapshot->now &&
-		collect(search, query, when, false)) ||
-	       collect(search, query, when, true);
+	if (when > search->board->snapshot->now &&
+	    collect(search, query, when, FULL))
+		return true;
+	if (query->job->objective == MOTLEY_OBJECTIVE_TIME)
+		return collect(search, query, when, PARTLY_USED | IDLE);
+	/* Packed jobs leave whole nodes free to sleep. */
+	return collect(search, query, when, PARTLY_USED) ||
+	       collect(search, query, when, IDLE);
 }
 
 static int compare_offers(const void *a, const void *b)
