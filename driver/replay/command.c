@@ -10,6 +10,7 @@
 #include "driver/replay/failures.h"
 #include "driver/replay/guess.h"
 #include "driver/replay/print.h"
+#include "driver/replay/supply.h"
 #include "driver/report/page.h"
 
 /* In the list of choices, stock comes before motley_policy_names. */
@@ -20,13 +21,15 @@ enum {
 
 typedef struct {
 	struct {
-		char *policy, *seed, *format;
+		char *policy, *objective, *seed, *format;
 	} text;
 	const char *file;
 	char *cluster, *conf, *columns, *report, *failures;
 	uint32_t choices[MOST_POLICIES];
 	uint32_t policy_count;
 	bool by_default;
+	bool sets_objective;
+	uint32_t objective;
 	uint32_t seed;
 	format_t format;
 } request_t;
@@ -56,6 +59,15 @@ static bool check_policies(request_t *request)
 		EXIT_BAD_USAGE,
 		"--policy takes one name, or two different ones to compare");
 	return false;
+}
+
+static bool check_objective(request_t *request)
+{
+	static const char *const names[] = { MOTLEY_OBJECTIVE_NAMES, NULL };
+
+	request->sets_objective = request->text.objective;
+	return option_choice(&request->objective, "objective",
+			     request->text.objective, names);
 }
 
 static bool check_files(request_t *request, int argc, char **argv)
@@ -95,6 +107,9 @@ static bool parse_request(request_t *request, int argc, char **argv)
 		TEXT_OPTION("policy", &request->text.policy,
 			    "One policy, or two (default: stock,motley)",
 			    "NAME[,NAME]"),
+		TEXT_OPTION("objective", &request->text.objective,
+			    "For all jobs (default: as the settings say)",
+			    "time|balanced|energy"),
 		{ "conf", 0, 0, G_OPTION_ARG_FILENAME, &request->conf,
 		  "Settings (default: beside slurm.conf)", "motley.conf" },
 		{ "columns", 0, 0, G_OPTION_ARG_FILENAME, &request->columns,
@@ -108,7 +123,7 @@ static bool parse_request(request_t *request, int argc, char **argv)
 		{ 0 },
 	};
 	bool valid = command_parse(&argc, &argv, "FILE", about, options) &&
-		     check_policies(request) &&
+		     check_policies(request) && check_objective(request) &&
 		     option_count(&request->seed, "seed", request->text.seed, 0,
 				  UINT32_MAX) &&
 		     format_parse(&request->format, request->text.format) &&
@@ -222,6 +237,8 @@ static int replay_policies(const request_t *request, const policy_t *policies)
 
 	if (!stage)
 		return EXIT_BAD_INPUT;
+	if (!supply_connect(stage, request->cluster, &err))
+		return command_fail(EXIT_BAD_INPUT, "%s", err.text);
 	if (request->failures) {
 		outages = failures_read(request->failures, stage->site, &err);
 		if (!outages)
@@ -258,6 +275,10 @@ static int replay(int argc, char **argv)
 		return EXIT_BAD_USAGE;
 	if (load_config(&settings, &request, &err) != MOTLEY_OK || !settings)
 		return command_fail(EXIT_BAD_INPUT, "%s", err.text);
+	if (request.sets_objective) {
+		settings->objective = (int) request.objective;
+		g_array_set_size(settings->partition_rules, 0);
+	}
 	/* With no --policy, it is what the site's settings would run. */
 	if (request.by_default)
 		request.choices[1] = FIRST_ALGORITHM + settings->algorithm;

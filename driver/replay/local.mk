@@ -7,7 +7,8 @@ motley_SOURCES += driver/replay/command.c \
 	driver/replay/play.c driver/replay/play.h \
 	driver/replay/print.c driver/replay/print.h \
 	driver/replay/score.c driver/replay/score.h \
-	driver/replay/stage.c driver/replay/stage.h
+	driver/replay/stage.c driver/replay/stage.h \
+	driver/replay/supply.c driver/replay/supply.h
 
 if HAVE_SCDOC
 man_MANS += docs/man/motley-replay.1

@@ -13,6 +13,7 @@ enum {
 typedef struct {
 	const scenario_t *scenario;
 	const motley_config_t *config;
+	double *joules;
 	GAsyncQueue *finished;
 	GThread *thread;
 	gint ended;
@@ -26,8 +27,8 @@ static void note_progress(uint32_t ended, void *data)
 static void *run_player(void *data)
 {
 	player_t *player = data;
-	sim_result_t *results = simulate(player->scenario, player->config,
-					 note_progress, player);
+	sim_result_t *results = simulate(player->joules, player->scenario,
+					 player->config, note_progress, player);
 
 	note_progress(player->scenario->job_count, player);
 	g_async_queue_push(player->finished, player);
@@ -61,6 +62,7 @@ void play_run(play_t *play, const scenario_t *scenario,
 	for (uint32_t p = 0; p < play->policy_count; p++) {
 		players[p] = (player_t){ .scenario = scenario,
 					 .config = play->policies[p].config,
+					 .joules = &play->joules[p],
 					 .finished = finished };
 		players[p].thread =
 			g_thread_new("replay", run_player, &players[p]);

@@ -17,6 +17,7 @@ typedef struct {
 	uint32_t policy_count;
 	uint32_t job_count;
 	sim_result_t *results[MOST_POLICIES];
+	double joules[MOST_POLICIES]; /* of the cluster; NAN if unknown */
 } play_t;
 
 /* This is one of so many rounds, which share a progress bar. */

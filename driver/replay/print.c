@@ -86,17 +86,23 @@ static void add_values(table_t *table, const score_t *score, format_t format,
 	}
 }
 
+static bool applies(measure_t measure, const scenario_t *scenario)
+{
+	if (measure == ENERGY_KWH)
+		return scenario->power;
+	return measure != LOST_NODE_HOURS || scenario->outage_count;
+}
+
 table_t *replay_measures(const score_t *score, format_t format)
 {
 	table_t *table = table_create("measure", NULL);
 
 	add_value_columns(table, score, format);
-	for (int m = 0;
-	     m <
-	     (score->stage->scenario.outage_count ? MEASURES : LOST_NODE_HOURS);
-	     m++) {
+	for (int m = 0; m < MEASURES; m++) {
 		g_autofree char *name = g_strdup(score->measures[m].name);
 
+		if (!applies(m, &score->stage->scenario))
+			continue;
 		if (format == FORMAT_TABLE)
 			g_strdelimit(name, "_", ' ');
 		table_add_text(table, name);
@@ -216,6 +222,15 @@ static char *nodes_text(const stage_t *stage, const sim_result_t *result)
 	return host_list_fold(names, result->share_count);
 }
 
+static void add_energy(table_t *table, const motley_power_t *power,
+		       const sim_result_t *result)
+{
+	const motley_series_t *mhz = &power[result->type].mhz;
+
+	table_add_number(table, mhz->count ? mhz->at[result->pstate] : NAN);
+	table_add_number(table, result->watts * (result->end - result->start));
+}
+
 static void add_job(table_t *table, const score_t *score, uint32_t job)
 {
 	static const char *const outcomes[] = { "completed", "timeout",
@@ -236,6 +251,8 @@ static void add_job(table_t *table, const score_t *score, uint32_t job)
 							 : played->outcome]);
 	table_add_text(table, played->job_class->user);
 	table_add_text(table, played->job_class->program);
+	if (score->stage->scenario.power)
+		add_energy(table, score->stage->scenario.power, result);
 }
 
 static int compare_positions(const void *a, const void *b, void *data)
@@ -255,6 +272,10 @@ static table_t *jobs_table(const score_t *score)
 	g_autofree uint32_t *order = g_new(uint32_t, score->jobs);
 	uint32_t count = 0;
 
+	if (score->stage->scenario.power) {
+		table_add_column(table, "mhz");
+		table_add_column(table, "joules");
+	}
 	for (uint32_t j = 0; j < score->play->job_count; j++)
 		if (play_ran(score->play, j))
 			order[count++] = j;

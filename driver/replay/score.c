@@ -7,6 +7,7 @@
 
 /* Shorter jobs count as this long in the slowdown. */
 #define SLOWDOWN_BOUND 10.0
+#define JOULES_PER_KWH 3.6e6
 
 typedef struct {
 	const char *name;
@@ -14,10 +15,11 @@ typedef struct {
 } band_t;
 
 static const char *const measure_names[MEASURES] = {
-	"mean_wait",	  "median_wait",	"p99_wait",
-	"longest_wait",	  "mean_turnaround",	"median_turnaround",
-	"p99_turnaround", "longest_turnaround", "mean_bounded_slowdown",
-	"utilisation",	  "timeouts",		"lost_node_hours",
+	"mean_wait",	   "median_wait",	 "p99_wait",
+	"longest_wait",	   "mean_turnaround",	 "median_turnaround",
+	"p99_turnaround",  "longest_turnaround", "mean_bounded_slowdown",
+	"energy_kwh",	   "utilisation",	 "timeouts",
+	"lost_node_hours",
 };
 
 static const band_t sizes[] = {
@@ -235,8 +237,10 @@ void score_add_round(score_t *score, const play_t *play)
 {
 	double values[MOST_POLICIES][MEASURES] = { 0 };
 
-	for (uint32_t p = 0; p < play->policy_count; p++)
+	for (uint32_t p = 0; p < play->policy_count; p++) {
 		measure(values[p], score, play->results[p]);
+		values[p][ENERGY_KWH] = play->joules[p] / JOULES_PER_KWH;
+	}
 	for (int m = 0; m < MEASURES; m++) {
 		record(&score->measures[m], score, values[0][m], values[1][m]);
 		if (m >= UTILISATION)

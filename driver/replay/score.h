@@ -14,7 +14,8 @@ typedef enum {
 	P99_TURNAROUND,
 	LONGEST_TURNAROUND,
 	MEAN_SLOWDOWN, /* the first that is not in seconds */
-	UTILISATION,   /* the first that has no gain */
+	ENERGY_KWH,
+	UTILISATION, /* the first that has no gain */
 	TIMEOUTS,
 	LOST_NODE_HOURS,
 	MEASURES,

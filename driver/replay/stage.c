@@ -6,9 +6,13 @@
 #include "driver/replay/constraint.h"
 #include "driver/replay/plain.h"
 
+/* If unknown: time goes with the clock, so that no saving is overstated. */
+#define CAUTIOUS_SENSITIVITY 1.0
+
 /* What the jobs with one partition, constraint and set of types share. */
 typedef struct {
 	const char *refusal; /* why they are skipped, or NULL */
+	const char *partition;
 	uint32_t node_set;
 	uint32_t tier;
 	double default_time, max_time;
@@ -59,20 +63,30 @@ static bool match_features(builder_t *builder, motley_error_t *err)
 	return any;
 }
 
-/* A type with several of the features is as slow as the slowest. */
-static void set_seconds(double *seconds, const builder_t *builder,
-			const workload_job_t *job)
+/* A type with several of the features takes the most; with none, absent. */
+static double on_type(const builder_t *builder, uint32_t type,
+		      const double *by_feature, double absent)
 {
 	guint features = builder->stage->workload->features->len;
+	double most = NAN;
 
+	for (guint f = 0; f < features; f++)
+		if (builder->has_feature[(size_t) type * features + f])
+			most = fmax(most, by_feature[f]);
+	return isnan(most) ? absent : most;
+}
+
+static void set_truth(double *seconds, double *watts, const builder_t *builder,
+		      const workload_job_t *job)
+{
 	for (uint32_t t = 0; t < builder->stage->site->cluster.type_count;
 	     t++) {
-		seconds[t] = job->run ? NAN : job->seconds;
-		for (guint f = 0; job->run && f < features; f++)
-			if (builder->has_feature[(size_t) t * features + f])
-				seconds[t] = fmax(seconds[t], job->run[f]);
+		seconds[t] = job->run ? on_type(builder, t, job->run, INFINITY)
+				      : job->seconds;
 		if (isnan(seconds[t]))
 			seconds[t] = INFINITY;
+		if (watts)
+			watts[t] = on_type(builder, t, job->watts, 0);
 	}
 }
 
@@ -95,6 +109,7 @@ static bool open_partitions(bool *open, place_t *place, const site_t *site,
 			open[g_array_index(partition->nodes, uint32_t, n)] =
 				true;
 		if (!found || partition->tier > place->tier) {
+			place->partition = partition->name;
 			place->tier = partition->tier;
 			place->default_time = partition->default_time;
 			place->max_time = partition->max_time;
@@ -191,9 +206,11 @@ static void add_job(builder_t *builder, const workload_job_t *job)
 	stage_t *stage = builder->stage;
 	uint32_t index = stage->scenario.job_count;
 	double *seconds = stage_seconds(stage, index);
+	double *watts =
+		stage->watts ? stage->watts + (seconds - stage->seconds) : NULL;
 	const place_t *place;
 
-	set_seconds(seconds, builder, job);
+	set_truth(seconds, watts, builder, job);
 	place = find_place(builder, job, seconds);
 	if (place->refusal) {
 		workload_skip(stage->workload, place->refusal, job->line);
@@ -205,10 +222,14 @@ static void add_job(builder_t *builder, const workload_job_t *job)
 	stage->jobs[index] = (sim_job_t){
 		.job_class = &stage->classes[index],
 		.arrival = job->eligible,
+		.partition = place->partition,
 		.tier = place->tier,
 		.request = request_on(stage, place, job->request),
 		.node_set = place->node_set,
 		.seconds = seconds,
+		.watts = watts,
+		.sensitivity = job->has_sensitivity ? job->sensitivity
+						    : CAUTIOUS_SENSITIVITY,
 		.outcome = job->run ? MOTLEY_RUN_COMPLETED : job->outcome,
 	};
 	stage->scenario.job_count++;
@@ -229,6 +250,10 @@ static bool add_jobs(stage_t *stage, motley_error_t *err)
 	stage->classes = g_new(motley_job_class_t, jobs->len);
 	stage->seconds = g_new(double, (size_t) jobs->len *
 					       stage->site->cluster.type_count);
+	if (stage->workload->has_watts)
+		stage->watts =
+			g_new(double, (size_t) jobs->len *
+					      stage->site->cluster.type_count);
 	for (guint i = 0; matched && i < jobs->len; i++)
 		add_job(&builder, &g_array_index(jobs, workload_job_t, i));
 	g_free(builder.has_feature);
@@ -274,6 +299,9 @@ void stage_destroy(stage_t *stage)
 	g_free(stage->jobs);
 	g_free(stage->classes);
 	g_free(stage->seconds);
+	g_free(stage->watts);
+	g_free(stage->power);
+	g_free(stage->suspend_times);
 	site_destroy(stage->site);
 	workload_destroy(stage->workload);
 	g_free(stage);

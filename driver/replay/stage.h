@@ -18,7 +18,10 @@ typedef struct {
 	sim_job_t *jobs;
 	motley_job_class_t *classes; /* with the limit that applies */
 	double *seconds;	     /* a row of node types each */
+	double *watts;		     /* likewise; NULL if the jobs have none */
 
+	motley_power_t *power; /* for each type */
+	double *suspend_times; /* for each node; may be NULL */
 	GPtrArray *node_sets;
 } stage_t;
 

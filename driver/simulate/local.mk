@@ -1,3 +1,4 @@
 motley_SOURCES += driver/simulate/simulate.c driver/simulate/simulate.h \
 	driver/simulate/stock.c driver/simulate/stock.h
 motley_SOURCES += driver/simulate/outages.c driver/simulate/outages.h
+motley_SOURCES += driver/simulate/meter.c driver/simulate/meter.h

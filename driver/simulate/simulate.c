@@ -4,6 +4,7 @@
 
 #include "core/estimate/estimator.h"
 #include "core/plan/plan.h"
+#include "driver/simulate/meter.h"
 #include "driver/simulate/outages.h"
 #include "driver/simulate/stock.h"
 
@@ -36,6 +37,7 @@ typedef struct {
 	GArray *started; /* ids, in this round */
 
 	outages_t outages;
+	meter_t meter;
 	motley_estimator_t *estimator;
 	belief_t *beliefs;
 	GHashTable *user_clocks;
@@ -97,7 +99,10 @@ static void arrive(sim_t *sim, uint32_t id)
 	sim->results[id].start = sim->results[id].end = NAN;
 	if (!stock_can_ever_run(&job, scenario->node_sets[job.node_set]))
 		return;
+	meter_open(&sim->meter, sim->now);
 	if (sim->config) {
+		job.objective =
+			motley_config_objective(sim->config, source->partition);
 		g_free(belief->etc);
 		job.etc = belief->etc =
 			g_new(motley_estimate_t, scenario->cluster->type_count);
@@ -105,6 +110,15 @@ static void arrive(sim_t *sim, uint32_t id)
 		predict(sim, id);
 	}
 	g_array_append_val(sim->waiting, job);
+}
+
+/* 0 if the frequency was left alone. */
+static float slowdown_of(const sim_t *sim, const sim_result_t *result)
+{
+	if (!result->pstate)
+		return 0;
+	return (float) motley_power_slowdown(
+		&sim->scenario->power[result->type], result->pstate);
 }
 
 static void learn(sim_t *sim, uint32_t id)
@@ -121,6 +135,8 @@ static void learn(sim_t *sim, uint32_t id)
 		.type = cluster->type_keys[type],
 		.start = result->start,
 		.seconds = result->end - result->start,
+		.slowdown = slowdown_of(sim, result),
+		.watts = (float) meter_reading(sim->scenario, result),
 	};
 
 	for (uint32_t s = 1; s < result->share_count; s++)
@@ -144,6 +160,7 @@ static void remove_running(sim_t *sim, guint index)
 
 	for (uint32_t s = 0; s < result->share_count; s++)
 		sim->free_cpus += result->shares[s].resources.cpus;
+	meter_end_job(&sim->meter, result, sim->now);
 	g_array_remove_index(sim->running_ids, index);
 	g_array_remove_index(sim->running, index);
 }
@@ -178,33 +195,44 @@ static void fail_node(sim_t *sim, uint32_t node)
 	}
 }
 
-/* A job runs at the pace of its slowest node. */
-static void start_job(uint32_t index, const motley_share_t *shares,
-		      uint32_t count, void *data)
+static void start_job(sim_t *sim, uint32_t index, const motley_slot_t *slot)
 {
-	sim_t *sim = data;
 	uint32_t id = g_array_index(sim->waiting, motley_job_t, index).id;
 	const sim_job_t *job = &sim->scenario->jobs[id];
-	double limit = job->job_class->time_limit, seconds = 0;
+	pace_t pace = meter_pace(sim->scenario, job, slot);
+	double limit = job->job_class->time_limit;
 
-	for (uint32_t s = 0; s < count; s++) {
-		seconds = fmax(seconds,
-			       job->seconds[sim->scenario->cluster
-						    ->nodes[shares[s].node]
-						    .type]);
-		sim->free_cpus -= shares[s].resources.cpus;
-	}
+	for (uint32_t s = 0; s < slot->share_count; s++)
+		sim->free_cpus -= slot->shares[s].resources.cpus;
 	sim->results[id] = (sim_result_t){
 		.start = sim->now,
 		.lost = sim->results[id].lost,
-		.end = sim->now + fmin(seconds, limit),
-		.timed_out =
-			seconds > limit || (seconds == limit &&
-					    job->outcome == MOTLEY_RUN_TIMEOUT),
-		.share_count = count,
-		.shares = g_memdup2(shares, count * sizeof(*shares)),
+		.end = sim->now + fmin(pace.seconds, limit),
+		.watts = pace.watts,
+		.type = slot->type,
+		.pstate = slot->pstate,
+		.timed_out = pace.seconds > limit ||
+			     (pace.seconds == limit &&
+			      job->outcome == MOTLEY_RUN_TIMEOUT),
+		.share_count = slot->share_count,
+		.shares = g_memdup2(slot->shares,
+				    slot->share_count * sizeof(*slot->shares)),
 	};
+	meter_start_job(&sim->meter, &sim->results[id]);
 	g_array_append_val(sim->started, id);
+}
+
+static void start_stock_job(uint32_t index, const motley_share_t *shares,
+			    uint32_t count, void *data)
+{
+	sim_t *sim = data;
+	motley_slot_t slot = {
+		.type = sim->scenario->cluster->nodes[shares->node].type,
+		.shares = shares,
+		.share_count = count,
+	};
+
+	start_job(sim, index, &slot);
 }
 
 static void describe(sim_t *sim, motley_running_t *running, uint32_t id)
@@ -218,6 +246,7 @@ static void add_running(sim_t *sim, uint32_t id)
 	const sim_result_t *result = &sim->results[id];
 	motley_running_t running = {
 		.time_limit = sim->scenario->jobs[id].job_class->time_limit,
+		.slowdown = slowdown_of(sim, result),
 		.estimate.seconds = INFINITY,
 		.shares = result->shares,
 		.share_count = result->share_count,
@@ -262,11 +291,8 @@ static void follow_plan(sim_t *sim, const motley_snapshot_t *snapshot)
 		renew_belief(sim, snapshot->jobs[j].id);
 	plan = motley_plan_create(snapshot, sim->config);
 	due = motley_plan_due(plan, &count);
-	for (uint32_t i = 0; i < count; i++) {
-		const motley_slot_t *slot = motley_plan_slot(plan, due[i]);
-
-		start_job(due[i], slot->shares, slot->share_count, sim);
-	}
+	for (uint32_t i = 0; i < count; i++)
+		start_job(sim, due[i], motley_plan_slot(plan, due[i]));
 	/* The plugin looks every second; these are the times when that matters.
 	 */
 	sim->next_look = sim->now + ceil(motley_plan_lifetime(plan));
@@ -294,6 +320,7 @@ static void schedule(sim_t *sim)
 		.job_count = sim->waiting->len,
 		.running = running,
 		.running_count = sim->running->len,
+		.power = sim->scenario->power,
 		.starts_only = true,
 	};
 
@@ -308,7 +335,7 @@ static void schedule(sim_t *sim)
 		follow_plan(sim, &snapshot);
 	/* The plugin hands Slurm the jobs that no plan has a place for. */
 	if (!sim->config || (!sim->running->len && !sim->started->len))
-		stock_schedule(&snapshot, start_job, sim);
+		stock_schedule(&snapshot, start_stock_job, sim);
 	move_started_jobs(sim);
 }
 
@@ -339,7 +366,7 @@ static void run_events(sim_t *sim, sim_progress_t *progress, void *data)
 	}
 }
 
-sim_result_t *simulate(const scenario_t *scenario,
+sim_result_t *simulate(double *joules, const scenario_t *scenario,
 		       const motley_config_t *config, sim_progress_t *progress,
 		       void *data)
 {
@@ -352,6 +379,7 @@ sim_result_t *simulate(const scenario_t *scenario,
 		.running = g_array_new(FALSE, FALSE, sizeof(motley_running_t)),
 		.running_ids = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 		.started = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+		.meter.scenario = scenario,
 		.estimator = motley_estimator_create(),
 		.beliefs = g_new0(belief_t, scenario->job_count),
 		.user_clocks = g_hash_table_new_full(g_str_hash, g_str_equal,
@@ -362,6 +390,7 @@ sim_result_t *simulate(const scenario_t *scenario,
 		sim.free_cpus += scenario->cluster->nodes[n].capacity.cpus;
 	outages_init(&sim.outages, scenario);
 	run_events(&sim, progress, data);
+	*joules = meter_close(&sim.meter);
 	outages_clear(&sim.outages);
 	for (uint32_t j = 0; j < scenario->job_count; j++)
 		g_free(sim.beliefs[j].etc);

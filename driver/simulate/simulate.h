@@ -8,12 +8,15 @@
 typedef struct {
 	const motley_job_class_t *job_class; /* has the time limit */
 	double arrival;
+	const char *partition; /* may be NULL */
 	uint32_t tier;
 	motley_request_t request;
 	uint32_t node_set;
 	/* The truth, on each node type and not cut at the limit. No policy sees
 	 * it. */
 	const double *seconds;
+	const double *watts; /* at the first frequency; NULL or 0: the node's */
+	double sensitivity;
 	motley_outcome_t outcome; /* unless the limit ends it first */
 } sim_job_t;
 
@@ -34,12 +37,17 @@ typedef struct {
 	const sim_outage_t *outages; /* in order of from */
 	uint32_t outage_count;
 	const char *const *node_names; /* needed only with outages */
+	const motley_power_t *power;   /* for each type; NULL if unknown */
+	/* For each node, the idle time until it sleeps; NULL if none does. */
+	const double *suspend_times;
 } scenario_t;
 
 typedef struct {
 	double start; /* NAN if it fits nowhere, even on the empty cluster */
 	double end;
-	double lost; /* node-seconds, in earlier runs that a failure ended */
+	double lost;  /* node-seconds, in earlier runs that a failure ended */
+	double watts; /* its part of all its nodes; NAN if unknown */
+	uint32_t type, pstate; /* of its slot */
 	bool timed_out;
 	uint32_t share_count;
 	motley_share_t *shares;
@@ -52,9 +60,10 @@ typedef void sim_progress_t(uint32_t ended, void *data);
  * Returns a result for each job, for simulate_free(). With config, motley's
  * planner decides and learns from an empty history; with NULL it is stock
  * Slurm: arrival order, backfill on time limits, lowest Weight first.
+ * Sets *joules to what the whole cluster used, or to NAN if that is unknown.
  * Several may run at once, on different threads. progress may be NULL.
  */
-sim_result_t *simulate(const scenario_t *scenario,
+sim_result_t *simulate(double *joules, const scenario_t *scenario,
 		       const motley_config_t *config, sim_progress_t *progress,
 		       void *data);
 

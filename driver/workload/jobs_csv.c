@@ -7,7 +7,10 @@
 #include "driver/workload/reader.h"
 
 #define RUN_PREFIX "run:"
+#define WATTS_PREFIX "watts:"
+#define SENSITIVITY "sensitivity"
 #define MOST_FEATURES 1024
+#define MOST_SENSITIVITY 10
 
 enum {
 	JOB,
@@ -28,6 +31,9 @@ typedef struct {
 	header_t header;
 	size_t columns[COLUMNS];
 	size_t run_columns[MOST_FEATURES];
+	/* Optional columns; past the last if absent. */
+	size_t watts_columns[MOST_FEATURES];
+	size_t sensitivity_column;
 	row_t row;
 } reader_t;
 
@@ -36,9 +42,15 @@ static bool is_run(const char *key)
 	return g_str_has_prefix(key, RUN_PREFIX);
 }
 
+static bool is_watts(const char *key)
+{
+	return g_str_has_prefix(key, WATTS_PREFIX);
+}
+
 static bool is_known(const char *key)
 {
-	return g_strv_contains(keys, key) || is_run(key);
+	return g_strv_contains(keys, key) || is_run(key) || is_watts(key) ||
+	       !strcmp(key, SENSITIVITY);
 }
 
 bool jobs_csv_recognise(input_t *input)
@@ -53,6 +65,43 @@ bool jobs_csv_recognise(input_t *input)
 		     header.separator != ' '))
 			return true;
 	return false;
+}
+
+/* The header's count if there is none. */
+static size_t column_named(const reader_t *reader, const char *key)
+{
+	char **names = reader->header.names;
+	size_t at = 0;
+
+	while (names[at] && strcmp(names[at], key) != 0)
+		at++;
+	return at;
+}
+
+static bool find_energy_columns(reader_t *reader)
+{
+	char **names = reader->header.names;
+	GPtrArray *features = reader->workload->features;
+
+	reader->sensitivity_column = column_named(reader, SENSITIVITY);
+	for (guint f = 0; f < features->len; f++)
+		reader->watts_columns[f] = reader->header.count;
+	for (size_t i = 0; names[i]; i++) {
+		guint f;
+
+		if (!is_watts(names[i]))
+			continue;
+		if (!g_ptr_array_find_with_equal_func(
+			    features, names[i] + strlen(WATTS_PREFIX),
+			    g_str_equal, &f))
+			return input_fail(
+				reader->input,
+				"the column '%s' has no run: column of the same feature",
+				names[i]);
+		reader->watts_columns[f] = i;
+		reader->workload->has_watts = true;
+	}
+	return true;
 }
 
 static bool find_columns(reader_t *reader)
@@ -78,11 +127,8 @@ static bool find_columns(reader_t *reader)
 				g_strdup(names[i] + strlen(RUN_PREFIX)));
 	}
 	for (size_t c = 0; c < COLUMNS; c++) {
-		size_t *at = &reader->columns[c];
-
-		while (names[*at] && strcmp(names[*at], keys[c]) != 0)
-			++*at;
-		if (!names[*at])
+		reader->columns[c] = column_named(reader, keys[c]);
+		if (!names[reader->columns[c]])
 			return input_fail(reader->input, "no column '%s'",
 					  c == LIMIT ? "time_limit" : keys[c]);
 	}
@@ -162,6 +208,36 @@ static bool read_meta(motley_job_meta_t *meta, reader_t *reader)
 	return true;
 }
 
+/* Append a number for each feature; an optional one that is empty is 0. */
+static bool read_by_feature(reader_t *reader, const size_t *columns,
+			    bool optional)
+{
+	for (guint f = 0; f < reader->workload->features->len; f++) {
+		double value = 0;
+
+		if ((!optional || *text_at(reader, columns[f])) &&
+		    !read_number(&value, reader, columns[f]))
+			return false;
+		g_array_append_val(reader->workload->run_times, value);
+	}
+	return true;
+}
+
+static bool read_sensitivity(workload_job_t *job, reader_t *reader)
+{
+	const char *text = text_at(reader, reader->sensitivity_column);
+
+	job->has_sensitivity = *text;
+	if (*text &&
+	    (!decimal_parse(&job->sensitivity, text, strlen(text),
+			    strchr(text, ',') ? ',' : '.') ||
+	     job->sensitivity < 0 || job->sensitivity > MOST_SENSITIVITY))
+		return complain(reader, reader->sensitivity_column,
+				"not a number from 0 to " G_STRINGIFY(
+					MOST_SENSITIVITY));
+	return true;
+}
+
 static bool read_job(reader_t *reader)
 {
 	workload_t *workload = reader->workload;
@@ -175,15 +251,11 @@ static bool read_job(reader_t *reader)
 				  reader->row.filled, reader->header.count);
 	if (!*id)
 		return input_fail(reader->input, "job is empty");
-	if (!read_meta(&meta, reader))
+	if (!read_meta(&meta, reader) ||
+	    !read_by_feature(reader, reader->run_columns, false) ||
+	    (workload->has_watts &&
+	     !read_by_feature(reader, reader->watts_columns, true)))
 		return false;
-	for (guint f = 0; f < workload->features->len; f++) {
-		double seconds;
-
-		if (!read_number(&seconds, reader, reader->run_columns[f]))
-			return false;
-		g_array_append_val(workload->run_times, seconds);
-	}
 	job = (workload_job_t){
 		.id = g_string_chunk_insert(workload->strings, id),
 		.number = workload->jobs->len + 1,
@@ -198,24 +270,41 @@ static bool read_job(reader_t *reader)
 			     .whole_nodes = true },
 		.start = NAN,
 	};
+	if (!read_sensitivity(&job, reader))
+		return false;
 	g_array_append_val(workload->jobs, job);
 	return true;
+}
+
+/* Only once the array has stopped growing. */
+static void point_at_figures(workload_t *workload)
+{
+	const double *next = (const void *) workload->run_times->data;
+
+	for (size_t j = 0; j < workload->jobs->len; j++) {
+		workload_job_t *job =
+			&g_array_index(workload->jobs, workload_job_t, j);
+
+		job->run = next;
+		next += workload->features->len;
+		if (!workload->has_watts)
+			continue;
+		job->watts = next;
+		next += workload->features->len;
+	}
 }
 
 bool jobs_csv_read(workload_t *workload, input_t *input)
 {
 	reader_t reader = { .workload = workload, .input = input };
 	bool more = header_find(&reader.header, input, is_known) &&
-		    find_columns(&reader);
+		    find_columns(&reader) && find_energy_columns(&reader);
 
 	input_stop_keeping(input);
 	while (more)
 		more = input_row(input, reader.header.separator, &reader.row) &&
 		       read_job(&reader);
 	header_clear(&reader.header);
-	for (size_t j = 0; j < workload->jobs->len; j++)
-		g_array_index(workload->jobs, workload_job_t, j).run =
-			&g_array_index(workload->run_times, double,
-				       j * workload->features->len);
+	point_at_figures(workload);
 	return !input_failed(input);
 }

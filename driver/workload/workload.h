@@ -25,8 +25,11 @@ typedef struct {
 	double seconds;
 	motley_outcome_t outcome;
 
-	const double *run;  /* true seconds on each of the features, or NULL */
-	bool heterogeneous; /* it is one part of such a job */
+	const double *run;   /* true seconds on each of the features, or NULL */
+	const double *watts; /* likewise, a node's draw; 0 where unknown */
+	double sensitivity;  /* to frequency, as in motley_stretch() */
+	bool has_sensitivity;
+	bool heterogeneous;	  /* it is one part of such a job */
 	bool has_partition_limit; /* which the file lacks: the class has none */
 	size_t line;		  /* where its record begins */
 } workload_job_t;
@@ -45,7 +48,8 @@ typedef struct {
 	GArray *skipped;       /* of workload_skip_t */
 	uint32_t processors;   /* of an SWF trace's machine; else 0 */
 	GStringChunk *strings; /* every string of the jobs, classes included */
-	GArray *run_times;     /* what the jobs' run points into */
+	GArray *run_times;     /* what the jobs' run and watts point into */
+	bool has_watts;	       /* all jobs have, or none */
 } workload_t;
 
 /*
