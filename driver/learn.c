@@ -85,7 +85,8 @@ static motley_status_t read_jobs(learn_t *learn, const char *path,
 	learn->workload = workload_read(path, learn->columns, err);
 	if (!learn->workload)
 		return MOTLEY_INVALID;
-	if (learn->workload->features->len || learn->workload->processors)
+	if (learn->workload->features->len ||
+	    !g_strcmp0(learn->workload->format, "swf"))
 		return motley_error_set(
 			err, MOTLEY_INVALID,
 			"%s: the %s format does not say where jobs ran; give sacct's output or a jobcomp log",
