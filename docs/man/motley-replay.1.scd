@@ -18,6 +18,8 @@ may be gzipped; *-* is standard input. No daemon and no stored history is used.
 A real history has each job's time on one node type. The others are estimated,
 and each gain is then a range.
 
+With power figures, it also reports the energy of busy, idle and sleeping nodes.
+
 # OPTIONS
 
 *--cluster* _slurm.conf_
@@ -26,6 +28,9 @@ and each gain is then a range.
 *--policy* _NAME_[,_NAME_]
 	stock, motley or a value of *Algorithm* in *motley.conf*(5). Two are
 	compared. The default is stock and the configured algorithm.
+
+*--objective* time|balanced|energy
+	For all jobs, in place of *Objective* in *motley.conf*(5).
 
 *--conf* _motley.conf_
 	The planner's settings; by default the file beside _slurm.conf_.

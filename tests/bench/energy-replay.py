@@ -5,6 +5,7 @@ import argparse
 import csv
 import gzip
 import json
+import math
 import random
 import subprocess
 import sys
@@ -174,10 +175,11 @@ def compare(pool: ThreadPoolExecutor, seeds: int, speeds: str, hardware: Hardwar
             stock, motley = (geometric_mean(run[side][key] for run in runs)
                              for side in ("stock", objective))
             yield judge(f"  {objective}: {key}", motley, stock, motley / stock,
-                        most=most if sleeps and objective == "energy" else float("inf"))
+                        most=most if sleeps and objective == "energy" else math.inf)
     # A job that is cut short would pass for a saving.
     stock, motley = (sum(run[side]["timeouts"] for run in runs) for side in ("stock", "energy"))
-    yield judge("  energy: timeouts", motley, stock, (motley + 1) / (stock + 1), most=1)
+    ratio = motley / stock if stock else math.inf if motley else 1
+    yield judge("  energy: timeouts", motley, stock, ratio, most=1)
 
 
 def main() -> int:
