@@ -39,6 +39,9 @@ typedef struct {
 	double transfer_variation;
 	double deadline; /* seconds, or INFINITY */
 	double budget;	 /* joules, or INFINITY */
+	/* Mean seconds added to a transfer, laid out as slowness; or NULL. */
+	const double *delay;
+	double delay_variation;
 } motley_energy_problem_t;
 
 typedef enum {
