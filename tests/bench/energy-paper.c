@@ -148,8 +148,6 @@ static bool run_experiment(const motley_graph_t *graph, uint32_t trials,
 int main(int argc, char **argv)
 {
 	g_auto(graph_file_t) file = { 0 };
-	g_autofree motley_edge_t *edges = NULL;
-	motley_graph_t graph;
 	motley_error_t err;
 	guint64 trials;
 	bool met, in_paper;
@@ -164,15 +162,15 @@ int main(int argc, char **argv)
 		fprintf(stderr, "%s\n", err.text);
 		return 2;
 	}
-	edges = setting_drop_dummies(&graph, &file.graph);
-	printf("%s, %u tasks, %u edges\n", file.name, graph.task_count,
-	       graph.edge_count);
+	setting_drop_dummies(&file.graph);
+	printf("%s, %u tasks, %u edges\n", file.name, file.graph.task_count,
+	       file.graph.edge_count);
 	in_paper = g_str_has_suffix(argv[1], "robot.stg");
-	met = run_experiment(&graph, trials, 0.25, in_paper ? 0.88 : NAN,
+	met = run_experiment(&file.graph, trials, 0.25, in_paper ? 0.88 : NAN,
 			     in_paper);
 	if (in_paper) {
-		met &= run_experiment(&graph, trials, 0.05, NAN, true);
-		met &= run_experiment(&graph, trials, 0.5, 0.75, true);
+		met &= run_experiment(&file.graph, trials, 0.05, NAN, true);
+		met &= run_experiment(&file.graph, trials, 0.5, 0.75, true);
 	}
 	return !met;
 }

@@ -61,8 +61,6 @@ int main(int argc, char **argv)
 {
 	motley_energy_options_t options = motley_energy_defaults();
 	g_auto(graph_file_t) file = { 0 };
-	g_autofree motley_edge_t *edges = NULL;
-	motley_graph_t graph;
 	g_auto(setting_t) setting = { 0 };
 	g_auto(motley_energy_model_t) model = { 0 };
 	g_auto(motley_lab_t) lab = { 0 };
@@ -79,8 +77,8 @@ int main(int argc, char **argv)
 		fprintf(stderr, "%s\n", err.text);
 		return 2;
 	}
-	edges = setting_drop_dummies(&graph, &file.graph);
-	setting_init(&setting, &graph, 0.25, 0);
+	setting_drop_dummies(&file.graph);
+	setting_init(&setting, &file.graph, 0.25, 0);
 	if (motley_energy_model_init(&model, &setting.problem, &err))
 		g_error("%s", err.text);
 	options.samples = samples;

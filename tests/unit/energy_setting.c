@@ -63,20 +63,21 @@ static void draw_network(setting_t *setting, GRand *random)
 	}
 }
 
-motley_edge_t *setting_drop_dummies(motley_graph_t *out,
-				    const motley_graph_t *graph)
+void setting_drop_dummies(motley_graph_t *graph)
 {
-	motley_edge_t *edges = g_new(motley_edge_t, graph->edge_count);
+	motley_edge_t *edges = (motley_edge_t *) graph->edges;
+	double *seconds = (double *) graph->seconds;
+	uint32_t kept = 0;
 
-	*out = (motley_graph_t){ graph->task_count - 2, graph->seconds + 1,
-				 .edges = edges };
-	for (uint32_t e = 0; e < graph->edge_count; e++) {
-		motley_edge_t edge = graph->edges[e];
-
-		if (edge.parent-- > 0 && --edge.child < out->task_count)
-			edges[out->edge_count++] = edge;
-	}
-	return edges;
+	graph->task_count -= 2;
+	for (uint32_t t = 0; t < graph->task_count; t++)
+		seconds[t] = seconds[t + 1];
+	for (uint32_t e = 0; e < graph->edge_count; e++)
+		if (edges[e].parent > 0 && edges[e].child <= graph->task_count)
+			edges[kept++] =
+				(motley_edge_t){ edges[e].parent - 1,
+						 edges[e].child - 1, 0 };
+	graph->edge_count = kept;
 }
 
 void setting_init(setting_t *setting, const motley_graph_t *graph,

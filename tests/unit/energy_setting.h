@@ -18,9 +18,8 @@ typedef struct {
 	motley_edge_t *edges;
 } setting_t;
 
-/* An STG graph less its dummy entry and exit. Release the edges returned. */
-motley_edge_t *setting_drop_dummies(motley_graph_t *out,
-				    const motley_graph_t *graph);
+/* Remove the dummy entry and exit of an STG graph, in place. */
+void setting_drop_dummies(motley_graph_t *graph);
 
 /* Trials differ only in their run times. Borrows the graph's seconds. */
 void setting_init(setting_t *setting, const motley_graph_t *graph,

@@ -11,7 +11,12 @@
 #define CLONED
 #endif
 #define INLINE static inline __attribute__((always_inline))
-#define EACH_SAMPLE _Pragma("GCC ivdep") for (int i = 0; i < MOTLEY_BLOCK; i++)
+#ifdef __clang__
+#define INDEPENDENT
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+#define EACH_SAMPLE INDEPENDENT for (int i = 0; i < MOTLEY_BLOCK; i++)
 
 #define NONE UINT32_MAX
 
