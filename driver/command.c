@@ -31,10 +31,14 @@ bool command_parse(int *argc, char ***argv, const char *operands,
 
 	g_option_context_set_summary(context, description);
 	g_option_context_add_main_entries(context, options, NULL);
-	if (g_option_context_parse(context, argc, argv, &error))
+	if (!g_option_context_parse(context, argc, argv, &error))
+		command_fail(EXIT_BAD_USAGE, "%s; see '%s --help'",
+			     error->message, g_get_prgname());
+	else if (!operands && *argc > 1)
+		command_fail(EXIT_BAD_USAGE, "unexpected '%s'; see '%s --help'",
+			     (*argv)[1], g_get_prgname());
+	else
 		return true;
-	command_fail(EXIT_BAD_USAGE, "%s; see '%s --help'", error->message,
-		     g_get_prgname());
 	return false;
 }
 

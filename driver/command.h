@@ -30,7 +30,8 @@ const GSList *command_list(void);
 
 /*
  * Take the options out of the arguments, leaving argv[0] and the operands.
- * Answers --help itself. On bad usage, says why and returns false.
+ * If operands is NULL, there must be none. Answers --help itself. On bad usage,
+ * says why and returns false.
  */
 bool command_parse(int *argc, char ***argv, const char *operands,
 		   const char *description, const GOptionEntry *options);

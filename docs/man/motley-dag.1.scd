@@ -30,6 +30,7 @@ may be gzipped; *-* is standard input. DOT needs *gvpr*(1), from Graphviz.
 
 *--algorithm* _NAME_
 	best (default), heft, dls, rdls1, rdls2, rdls3, or all for a comparison.
+	For energy: best, bu-ct, bu-en, bu-rb or all.
 
 *--weight* _W_
 	How much failures count against length; default 1.
@@ -54,6 +55,32 @@ may be gzipped; *-* is standard input. DOT needs *gvpr*(1), from Graphviz.
 *--report* _FILE.html_
 	Also draw a Gantt chart, and a sweep's curves, in a page that needs no
 	network.
+
+# ENERGY
+
+With either limit or a bu- algorithm, each task gets a core and a P-state, and times
+vary. The result gives the robustness: the probability of meeting both limits.
+*--weight*, *--sweep* and *--source* do not apply. A _SHARE_ is typed as 0.25 or 25%.
+
+*--deadline* _SECONDS_
+	Also with the unit s, min, h or d, or as MM:SS, HH:MM:SS or D-HH[:MM[:SS]].
+
+*--energy-budget* _JOULES_
+	Also with the unit J, kJ, MJ, GJ, Wh, kWh or MWh. It covers every machine,
+	used or not, until the last task ends.
+
+*--samples* _N_
+	How many runs are simulated; default 1000, at most 100000.
+
+*--variation* _SHARE_
+	The standard deviation of a run or transfer time over its mean; default 0.25.
+
+*--c1* _SHARE_
+	What a processor draws when all its cores idle, as a share of its slowest
+	P-state; default 0.25. *IdleWatts* in motley.conf takes its place.
+
+*--interference* _SHARE_
+	How much each busy core slows the others of its processor; default 0.05.
 
 # SEE ALSO
 

@@ -35,6 +35,13 @@ schedules alone until the file is mended and read again.
 	the line for each type; the last line that lists a node wins. Names use
 	letters, digits and \_.+- and history is kept under them.
 
+*Objective*=*time*|*balanced*|*energy*
+	What the choice of node type and frequency aims at. *time*, the default,
+	never lowers a frequency. See *POWER*.
+
+*PartitionName*=_NAME_ *Objective*=*time*|*balanced*|*energy*
+	The same for one partition. The last line that names it wins.
+
 *OvertakeTime*=_TIME_
 	How long a job may be overtaken by jobs of lower priority, in the formats
 	of *sbatch --time*; default 3-00:00:00. 0 gives strict priority order.
@@ -64,6 +71,26 @@ it with *bit* for bits: 100Gbit. The default is 10Gbit.
 *MTBF* is the mean time between failures, in the formats of *sbatch --time*: a
 bare number is minutes, and 365-0 is a year. For *motley dag*, whatever has no
 *MTBF* never fails.
+
+# POWER
+
+These keys also go on *NodeName* lines, and describe a whole node. Of the nodes of
+one type, the first that has any of them speaks for all.
+
+*Frequencies*=_MHZ_,...
+	Up to 16 frequencies that jobs may be given, highest first. The first is
+	the one that jobs get by default.
+
+*Watts*=_WATTS_[,...]
+	With every core busy: one figure, for the first frequency, or one for each.
+	Given one, the part above the idle power falls as the square of the
+	frequency; without *IdleWatts*, that part is 70 %.
+
+*IdleWatts*=_WATTS_
+	Powered up, with no job. It may not exceed any figure of *Watts*.
+
+*SleepWatts*=_WATTS_
+	Powered down or suspended.
 
 # SEE ALSO
 

@@ -275,9 +275,9 @@ static GHashTable *new_names(void)
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-motley_network_t *site_network_read(const char *slurm_conf, motley_error_t *err)
+motley_network_t *site_network_of(site_t *site, const char *slurm_conf,
+				  motley_error_t *err)
 {
-	g_autoptr(site_t) site = site_read(slurm_conf, err);
 	g_autofree char *motley_conf = reader_beside(slurm_conf, "motley.conf");
 	g_autoptr(GArray) vertices =
 		g_array_new(FALSE, FALSE, sizeof(motley_vertex_t));
@@ -291,5 +291,12 @@ motley_network_t *site_network_read(const char *slurm_conf, motley_error_t *err)
 			      bandwidths,	switches,    links,
 			      joined,		unlinked };
 
-	return site ? build(&builder, slurm_conf, err) : NULL;
+	return build(&builder, slurm_conf, err);
+}
+
+motley_network_t *site_network_read(const char *slurm_conf, motley_error_t *err)
+{
+	g_autoptr(site_t) site = site_read(slurm_conf, err);
+
+	return site ? site_network_of(site, slurm_conf, err) : NULL;
 }

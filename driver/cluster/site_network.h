@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/network/network.h"
+#include "driver/cluster/site.h"
 
 /* The name of the switch that joins all machines where no file gives one. */
 #define SITE_ONLY_SWITCH "switch"
@@ -9,6 +10,10 @@
 /* From a slurm.conf and the files beside it. NULL on failure. */
 motley_network_t *site_network_read(const char *slurm_conf,
 				    motley_error_t *err);
+
+/* The same, for a site already read from slurm_conf. */
+motley_network_t *site_network_of(site_t *site, const char *slurm_conf,
+				  motley_error_t *err);
 
 /* Machines m1... of these speeds on one switch, none of which fails. */
 motley_network_t *site_network_plain(const double *speeds, uint32_t count,

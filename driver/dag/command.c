@@ -3,17 +3,21 @@
 
 #include <math.h>
 
+#include "driver/dag/energy_nodes.h"
+#include "driver/dag/energy_runs.h"
 #include "driver/dag/results.h"
 #include "driver/option.h"
 #include "driver/report/page.h"
 
 enum {
-	ALL_ALGORITHMS = MOTLEY_DAG_ALGORITHMS,
+	FIRST_BOTTOMS_UP = MOTLEY_DAG_ALGORITHMS,
+	ALL_ALGORITHMS = FIRST_BOTTOMS_UP + ENERGY_ALGORITHMS - 1,
 	LONGEST_SEARCH = 1000000, /* seconds */
 	MOST_SPEEDS = 4096,
 };
 
-static const char *const algorithms[] = { MOTLEY_DAG_NAMES, "all", NULL };
+static const char *const algorithms[] = { MOTLEY_DAG_NAMES, "bu-ct", "bu-en",
+					  "bu-rb",	    "all",   NULL };
 static const double sweep_percents[] = { 0,   1,    3,	  10,	 30,   100,
 					 300, 1000, 3000, 10000, 30000 };
 
@@ -22,11 +26,13 @@ typedef struct {
 	struct {
 		char *algorithm, *speeds, *bandwidth, *weight, *time_limit,
 			*seed, *format;
+		energy_texts_t energy;
 	} text;
 	char *cluster, *source, *report;
 	gboolean sweep;
 	dag_sources_t sources;
 	motley_dag_options_t dag;
+	energy_request_t energy;
 	uint32_t algorithm;
 	format_t format;
 } request_t;
@@ -47,7 +53,38 @@ static bool check_values(request_t *request)
 			     request->text.time_limit, 0, LONGEST_SEARCH) &&
 	       option_count(&dag->seed, "seed", request->text.seed, 0,
 			    UINT32_MAX) &&
+	       energy_options_check(&request->energy, &request->text.energy) &&
 	       format_parse(&request->format, request->text.format);
+}
+
+static bool is_bottoms_up(uint32_t algorithm)
+{
+	return algorithm >= FIRST_BOTTOMS_UP && algorithm != ALL_ALGORITHMS;
+}
+
+static bool wants_energy(const request_t *request)
+{
+	return isfinite(request->energy.deadline) ||
+	       isfinite(request->energy.budget) ||
+	       is_bottoms_up(request->algorithm);
+}
+
+/* An option of the model that is not in use, or NULL. */
+static const char *find_misfit(const request_t *request)
+{
+	const energy_texts_t *text = &request->text.energy;
+
+	if (!wants_energy(request))
+		return text->samples || text->variation || text->c1 ||
+				       text->interference
+			       ? "--samples, --variation, --c1 and --interference need --deadline, --energy-budget or a bu- algorithm"
+			       : NULL;
+	if (request->algorithm != MOTLEY_DAG_BEST &&
+	    request->algorithm < FIRST_BOTTOMS_UP)
+		return "with --deadline or --energy-budget, --algorithm is best, bu-ct, bu-en, bu-rb or all";
+	if (request->sweep || request->text.weight || request->source)
+		return "--weight, --sweep and --source concern failures, which the energy model leaves out";
+	return NULL;
 }
 
 /* What is wrong with the arguments taken together, or NULL. */
@@ -68,7 +105,7 @@ static const char *find_conflict(const request_t *request, int argc,
 	if (page_would_overwrite(request->report, argv[1]) ||
 	    page_would_overwrite(request->report, request->cluster))
 		return "--report would overwrite an input";
-	return NULL;
+	return find_misfit(request);
 }
 
 static bool parse_request(request_t *request, int *argc, char ***argv)
@@ -77,6 +114,7 @@ static bool parse_request(request_t *request, int *argc, char ***argv)
 	g_autofree char *about = g_strdup_printf(
 		"Schedule a task graph in WfFormat, DAX, STG or DOT.\n\nAlgorithms: %s",
 		names);
+	energy_texts_t *energy = &request->text.energy;
 	const GOptionEntry options[] = {
 		{ "cluster", 0, 0, G_OPTION_ARG_FILENAME, &request->cluster,
 		  "The machines and network of a Slurm site", "slurm.conf" },
@@ -95,6 +133,20 @@ static bool parse_request(request_t *request, int *argc, char ***argv)
 		  "Compare a range of weights", NULL },
 		{ "source", 0, 0, G_OPTION_ARG_FILENAME, &request->source,
 		  "Where results return; the first by default", "MACHINE" },
+		TEXT_OPTION("deadline", &energy->deadline,
+			    "Finish by then: 90, 20min or 1:30:00", "SECONDS"),
+		TEXT_OPTION("energy-budget", &energy->budget,
+			    "Use no more: 5000, 80kJ or 2kWh", "JOULES"),
+		TEXT_OPTION("samples", &energy->samples,
+			    "For robustness; default 1000", "N"),
+		TEXT_OPTION("variation", &energy->variation,
+			    "Of run and transfer times; default 0.25", "SHARE"),
+		TEXT_OPTION("c1", &energy->c1,
+			    "Power of an idle processor; default 0.25",
+			    "SHARE"),
+		TEXT_OPTION("interference", &energy->interference,
+			    "Slowdown per busy sibling core; default 0.05",
+			    "SHARE"),
 		TEXT_OPTION("time-limit", &request->text.time_limit,
 			    "Search this long, not for a fixed effort",
 			    "SECONDS"),
@@ -202,6 +254,45 @@ static int schedule(const request_t *request, const dag_problem_t *problem)
 	return status;
 }
 
+static void note_assumed_power(const dag_problem_t *problem)
+{
+	for (uint32_t m = 0; problem->site && m < problem->site->names->len;
+	     m++) {
+		if (!dag_machine_power(problem, m)->watts.count) {
+			command_fail(
+				0,
+				"motley.conf gives no Watts for %s; such nodes count 130 W for each core",
+				dag_machine_name(problem, m));
+			return;
+		}
+	}
+}
+
+static int schedule_for_energy(const request_t *request,
+			       const dag_problem_t *problem)
+{
+	energy_request_t energy = request->energy;
+	g_auto(energy_runs_t) runs = { .problem = problem, .request = &energy };
+	motley_error_t err;
+
+	energy.search.seed = request->dag.seed;
+	energy.search.time_limit = request->dag.time_limit;
+	energy.search.algorithm = is_bottoms_up(request->algorithm)
+					  ? MOTLEY_ENERGY_BU_CT +
+						    request->algorithm -
+						    FIRST_BOTTOMS_UP
+					  : MOTLEY_ENERGY_BEST;
+	note_assumed_power(problem);
+	if (!energy_runs_make(&runs, request->algorithm == ALL_ALGORITHMS,
+			      &err))
+		return command_fail(EXIT_BAD_INPUT, "%s: %s",
+				    problem->file.name, err.text);
+	energy_runs_print(&runs, request->format);
+	if (request->report && !energy_runs_draw(&runs, request->report, &err))
+		return command_fail(EXIT_BAD_INPUT, "%s", err.text);
+	return 0;
+}
+
 static int dag(int argc, char **argv)
 {
 	g_auto(request_t) request = {
@@ -229,7 +320,8 @@ static int dag(int argc, char **argv)
 			0,
 			"%s gives no times; each task counts as 1 second at speed 1",
 			problem.file.name);
-	return schedule(&request, &problem);
+	return (wants_energy(&request) ? schedule_for_energy
+				       : schedule)(&request, &problem);
 }
 
 COMMAND("dag", "Schedule a workflow on machines that may fail", dag)

@@ -155,10 +155,6 @@ static int generate_graph(int argc, char **argv)
 	options_free(options);
 	if (!valid)
 		return EXIT_BAD_USAGE;
-	if (argc > 1)
-		return command_fail(EXIT_BAD_USAGE,
-				    "unexpected '%s'; see '%s --help'", argv[1],
-				    g_get_prgname());
 	print_graph(&recipe, seed, format);
 	return 0;
 }

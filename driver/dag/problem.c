@@ -7,12 +7,13 @@
 bool dag_problem_load(dag_problem_t *out, const dag_sources_t *sources,
 		      motley_error_t *err)
 {
-	if (sources->slurm_conf)
-		out->network = site_network_read(sources->slurm_conf, err);
-	else
+	if (!sources->slurm_conf)
 		out->network = site_network_plain(
 			&g_array_index(sources->speeds, double, 0),
 			sources->speeds->len, sources->bandwidth);
+	else if ((out->site = site_read(sources->slurm_conf, err)))
+		out->network =
+			site_network_of(out->site, sources->slurm_conf, err);
 	return out->network &&
 	       graph_file_read(&out->file, sources->graph_path, err);
 }
@@ -35,4 +36,5 @@ void dag_problem_clear(dag_problem_t *problem)
 {
 	graph_file_clear(&problem->file);
 	motley_network_destroy(problem->network);
+	site_destroy(problem->site);
 }

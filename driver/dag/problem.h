@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/network/network.h"
+#include "driver/cluster/site.h"
 #include "driver/dag/graph_file.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
 	graph_file_t file;
 	motley_network_t *network;
+	site_t *site; /* NULL for plain machines */
 } dag_problem_t;
 
 /* Whatever the result, release *out, which starts zeroed. */

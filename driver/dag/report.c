@@ -104,25 +104,31 @@ static void add_figures(page_t *page, const dag_problem_t *problem,
 			    schedule->failure_probability);
 }
 
+page_t *dag_page_create(const dag_problem_t *problem, const char *algorithm)
+{
+	g_autofree char *title =
+		g_filename_display_basename(problem->file.name);
+	g_autofree char *subtitle = g_strdup_printf(
+		"Scheduled by motley with --algorithm %s%s", algorithm,
+		problem->file.untimed
+			? ". The file gives no times, so each task counts as 1 second."
+			: "");
+
+	return page_create(title, subtitle);
+}
+
 bool dag_results_draw(const dag_results_t *results, const char *path,
 		      motley_error_t *err)
 {
 	const dag_problem_t *problem = results->problem;
 	const dag_run_t *best = dag_shortest(results);
 	bool several = results->algorithms * results->weights > 1;
-	g_autofree char *title =
-		g_filename_display_basename(problem->file.name);
-	g_autofree char *subtitle = g_strdup_printf(
-		"Scheduled by motley with --algorithm %s%s",
-		results->algorithms > 1 ? "all" : best->algorithm,
-		problem->file.untimed
-			? ". The file gives no times, so each task counts as 1 second."
-			: "");
 	g_autofree char *heading =
 		g_strdup_printf("%s: %s at weight %g",
 				several ? "Shortest schedule" : "Schedule",
 				best->algorithm, best->weight);
-	g_autoptr(page_t) page = page_create(title, subtitle);
+	g_autoptr(page_t) page = dag_page_create(
+		problem, results->algorithms > 1 ? "all" : best->algorithm);
 
 	add_figures(page, problem, best->schedule);
 	if (results->weights > 1)

@@ -3,6 +3,7 @@
 
 #include "core/dag/dag.h"
 #include "driver/dag/problem.h"
+#include "driver/report/page.h"
 #include "driver/table.h"
 
 typedef struct {
@@ -29,6 +30,9 @@ table_t *dag_comparison_table(const dag_results_t *results);
 
 /* One run as its schedule, several as a comparison. */
 void dag_results_print(const dag_results_t *results, format_t format);
+
+/* A page with only its title. */
+page_t *dag_page_create(const dag_problem_t *problem, const char *algorithm);
 
 bool dag_results_draw(const dag_results_t *results, const char *path,
 		      motley_error_t *err);

@@ -40,7 +40,7 @@ static const char style[] =
 	".strong{fill:var(--ink)}.grid{stroke:var(--rule)}\n"
 	".mark{stroke:var(--ink);stroke-dasharray:4 3;pointer-events:none}\n"
 	"polyline{fill:none;stroke-width:2;stroke-linejoin:round}\n"
-	"rect:hover{stroke:var(--ink)}\n"
+	"rect:hover,.ringed{stroke:var(--ink)}.faint{opacity:.7}\n"
 	".c0{fill:var(--c0);background:var(--c0)}.c1{fill:var(--c1);background:var(--c1)}"
 	".c2{fill:var(--c2);background:var(--c2)}.c3{fill:var(--c3);background:var(--c3)}"
 	".c4{fill:var(--c4);background:var(--c4)}.c5{fill:var(--c5);background:var(--c5)}\n";

@@ -46,7 +46,7 @@ misused() {
 
 @test "JSON sums up the schedule that CSV lists" {
 	motley dag "$example" --speeds 1,2,4 --bandwidth 1e7 --format json >out.json
-	jq -e '.algorithm == "best" and .failure_probability == 0 and has("lower_bound")
+	jq -e '.algorithm == "best" and .failure_probability == 0 and .lower_bound > 0
 		and .lower_bound <= .length and .length == ([.schedule[].finish] | max)' out.json
 	motley dag - --speeds 1,2,4 --bandwidth 1e7 --format csv <"$example" >out.csv
 	jq -r '"task,machine,start,finish", (.schedule[] | join(","))' out.json | cmp - out.csv
@@ -56,6 +56,13 @@ misused() {
 	echo 'digraph { node [time=5]; a -> {b c} [size=1000] }' >graph
 	motley dag graph --speeds 1,1 --format json | jq -e '.length == 10'
 	motley dag graph --speeds 1,1 --bandwidth 1 --format json | jq -e '.length == 15'
+}
+
+@test "the lower bound is the longest path, or the work spread over all machines" {
+	echo 'digraph { node [time=6]; a -> b; c }' >chain
+	motley dag chain --speeds 1,2 --format json | jq -e '.lower_bound == 6'
+	echo 'digraph { node [time=6]; a; b; c; d }' >bag
+	motley dag bag --speeds 1,1 --format json | jq -e '.lower_bound == 12'
 }
 
 @test "all compares the algorithms, and best is as short as any" {

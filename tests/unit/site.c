@@ -257,11 +257,11 @@ START_TEST(the_first_node_with_figures_speaks_for_its_type)
 		"NodeName=a[1-3] Sockets=2 CoresPerSocket=4\nNodeName=b";
 	g_autoptr(site_t) none =
 		READ(nodes, "motley.conf", "NodeName=b Speed=2");
-	g_autoptr(site_t) site =
-		READ(nodes, "motley.conf",
-		     "NodeName=a3 Watts=900 SleepWatts=9\n"
-		     "NodeName=a[2-3] Frequencies=3000,2000\n"
-		     "NodeName=a2 Watts=300,200\nNodeName=a3 IdleWatts=50");
+	const char *facts =
+		"NodeName=a3 Watts=900 SleepWatts=9\n"
+		"NodeName=a[2-3] Frequencies=3000,2000\n"
+		"NodeName=a2 Watts=300,200\nNodeName=a3 IdleWatts=50";
+	g_autoptr(site_t) site = READ(nodes, "motley.conf", facts);
 	const motley_power_t *a = &site->power[node_named(site, "a1")->type];
 	const site_layout_t *layouts = (void *) site->layouts->data;
 
