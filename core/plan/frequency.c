@@ -3,13 +3,13 @@
 #include <math.h>
 
 /* What a second at the usual power counts as, for each objective. */
-static const double energy_weights[] = { 0, 1, 8 };
+static const double energy_weights[] = { 0, 1, 3 };
 
 /* Each budget by which a job is over it counts as this many seconds. */
 #define OVER_BUDGET_SECONDS 1e8
 
 /* A slowed job must fit its limit with this many deviations to spare. */
-#define LIMIT_DEVIATIONS 2
+#define LIMIT_DEVIATIONS 3
 
 /* One in this many jobs of a known program keeps full speed, to compare with.
  */

@@ -80,8 +80,8 @@ START_TEST(a_deadline_outweighs_a_better_node)
 {
 	g_autoptr(scene_t) scene = powered(2, 1);
 
-	scene_occupy(scene, 2, 1, 50);
-	scene_occupy(scene, 3, 1, 50);
+	scene_occupy(scene, 2, 1, 30);
+	scene_occupy(scene, 3, 1, 30);
 	scene->jobs[0].time_limit = 600;
 	scene_plan(scene);
 	ck_assert_int_eq(slot_of(scene, 0)->why, MOTLEY_WHY_FASTER);
