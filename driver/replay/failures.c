@@ -47,6 +47,14 @@ static bool is_header(reader_t *reader, span_t line)
 
 static bool read_time(double *out, const reader_t *reader, span_t field)
 {
+	/* Files with semicolons come from where a point may group thousands. */
+	if (reader->separator == ';' &&
+	    g_regex_match_simple("^[1-9][0-9]{0,2}\\.[0-9]{3}$", field.text, 0,
+				 0))
+		return input_fail(
+			reader->input,
+			"the point in '%s' may mark thousands or decimals; write whole seconds",
+			field.text);
 	return (decimal_parse(out, field.text, field.length, '.') &&
 		isfinite(*out)) ||
 	       input_fail(reader->input,

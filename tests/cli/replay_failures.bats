@@ -29,6 +29,8 @@ replay() { motley replay jobs.csv --cluster slurm.conf --failures "$@"; }
 	[[ $output = *":2: the failure ends before it starts" ]]
 	run -1 replay - <<<$'node,start,end\nn1,noon,2'
 	[[ $output = *":2: 'noon' is not a time"* ]]
+	run -1 replay - <<<$'node;start;end\nn1;3.600;5.000'
+	[[ $output = *":2: the point in '3.600'"* ]]
 	run -1 replay - <<<'n1,1,2'
 	[[ $output = *"no header"* ]]
 }

@@ -80,12 +80,12 @@ START_TEST(a_deadline_outweighs_a_better_node)
 {
 	g_autoptr(scene_t) scene = powered(2, 1);
 
-	scene_occupy(scene, 2, 1, 30);
-	scene_occupy(scene, 3, 1, 30);
+	scene_occupy(scene, 2, 1, 5);
+	scene_occupy(scene, 3, 1, 5);
 	scene->jobs[0].time_limit = 600;
 	scene_plan(scene);
 	ck_assert_int_eq(slot_of(scene, 0)->why, MOTLEY_WHY_FASTER);
-	scene->jobs[0].deadline = NOW + 620;
+	scene->jobs[0].deadline = NOW + 602;
 	scene_plan(scene);
 	ck_assert(motley_slot_is_due(slot_of(scene, 0)));
 }
