@@ -16,6 +16,8 @@ typedef struct {
 	motley_note_t note;
 } job_t;
 
+#define JOULES_PER_KWH 3.6e6
+
 #define SQUEUE_FIELDS \
 	"--Format=JobArrayID:|,State:|,NodeList:|,Reason:|,system_comment:"
 
@@ -198,6 +200,35 @@ static table_t *types_table(const job_t *job)
 	return table;
 }
 
+/* A figure of the note counts only while its decision does. */
+static double current_figure(const job_t *job, double figure)
+{
+	return current_why(job) && isfinite(figure) && figure > 0 ? figure : 0;
+}
+
+static void print_energy(const job_t *job)
+{
+	double mhz = current_figure(job, job->note.mhz);
+	double joules = current_figure(job, job->note.joules);
+
+	if (mhz > 0)
+		printf("%s: %.0f MHz, to save energy.\n",
+		       job->waiting || in_shadow(job) ? "Planned frequency"
+						      : "Frequency",
+		       mhz);
+	if (joules >= JOULES_PER_KWH)
+		printf("Expected energy: %.1f kWh.\n", joules / JOULES_PER_KWH);
+	else if (joules > 0)
+		printf("Expected energy: %.1f kJ.\n", joules / 1000);
+}
+
+static void add_figure(json_object *object, const char *name, double figure)
+{
+	json_object_object_add(
+		object, name,
+		figure > 0 ? json_object_new_int64(llround(figure)) : NULL);
+}
+
 static void print_job(const job_t *job, bool first)
 {
 	g_autoptr(table_t) table = types_table(job);
@@ -208,6 +239,7 @@ static void print_job(const job_t *job, bool first)
 	       job->state, *job->nodes ? " on " : "", job->nodes, printable);
 	if (current_why(job) == MOTLEY_WHY_UNPLANNED)
 		return;
+	print_energy(job);
 	putchar('\n');
 	table_print(table, FORMAT_TABLE, stdout);
 }
@@ -235,6 +267,8 @@ static json_object *job_to_json(const job_t *job)
 				    : NULL);
 	json_object_object_add(object, "shadow",
 			       json_object_new_boolean(in_shadow(job)));
+	add_figure(object, "mhz", current_figure(job, job->note.mhz));
+	add_figure(object, "joules", current_figure(job, job->note.joules));
 	json_object_object_add(object, "types", table_to_json(table));
 	return object;
 }

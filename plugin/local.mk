@@ -21,6 +21,7 @@ sched_backfill_la_CPPFLAGS = $(PLUGIN_INCLUDES)
 sched_backfill_la_LDFLAGS = $(PLUGIN_LINKING) -Wl,-z,nodelete
 sched_backfill_la_LIBADD = libmotley.la -ldl
 sched_backfill_la_SOURCES = $(PLUGIN_FILES) plugin/sched/sched.c \
+	plugin/compat/batch_step.h plugin/hints.c plugin/hints.h \
 	plugin/sched/digest.h plugin/sched/loops.h plugin/sched/state.h \
 	plugin/sched/alarm.c plugin/sched/alarm.h \
 	plugin/sched/allowed.c plugin/sched/allowed.h \
@@ -28,10 +29,12 @@ sched_backfill_la_SOURCES = $(PLUGIN_FILES) plugin/sched/sched.c \
 	plugin/sched/capture.c plugin/sched/capture.h \
 	plugin/sched/cycle.c plugin/sched/cycle.h \
 	plugin/sched/ending.c plugin/sched/ending.h \
+	plugin/sched/frequency.c plugin/sched/frequency.h \
 	plugin/sched/gate.c plugin/sched/gate.h \
 	plugin/sched/inventory.c plugin/sched/inventory.h \
 	plugin/sched/job_record.c plugin/sched/job_record.h \
 	plugin/sched/ledger.c plugin/sched/ledger.h \
+	plugin/sched/meter.c plugin/sched/meter.h \
 	plugin/sched/notes.c plugin/sched/notes.h \
 	plugin/sched/outlook.c plugin/sched/outlook.h \
 	plugin/sched/planner.c plugin/sched/planner.h \

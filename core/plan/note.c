@@ -76,6 +76,18 @@ char *motley_note_write(const motley_slot_t *slot, const motley_estimate_t *etc,
 	return g_string_free(note, FALSE);
 }
 
+char *motley_note_with_energy(const char *note, double mhz, double joules)
+{
+	const char *mark = strstr(note, " joules=") ?: strstr(note, " mhz=");
+	GString *copy = g_string_new_len(note, mark ? mark - note : -1);
+
+	if (joules > 0)
+		g_string_append_printf(copy, " joules=%.0f", ceil(joules));
+	if (mhz > 0)
+		g_string_append_printf(copy, " mhz=%.0f", mhz);
+	return g_string_free(copy, FALSE);
+}
+
 char *motley_note_in_shadow(const char *note, const char *taken)
 {
 	const char *mark = strstr(note, " shadow=");
@@ -151,6 +163,11 @@ bool motley_note_read(motley_note_t *out, const char *text)
 			out->shadow = g_strdup(*word + strlen("shadow="));
 		else if (g_str_has_prefix(*word, "at="))
 			out->at = g_ascii_strtod(*word + strlen("at="), NULL);
+		else if (g_str_has_prefix(*word, "joules="))
+			out->joules =
+				g_ascii_strtod(*word + strlen("joules="), NULL);
+		else if (g_str_has_prefix(*word, "mhz="))
+			out->mhz = g_ascii_strtod(*word + strlen("mhz="), NULL);
 		else if (g_str_has_prefix(*word, "types="))
 			read_types(out->types, *word + strlen("types="));
 	}

@@ -5,7 +5,8 @@
  *
  * Each of types is label, expected seconds, runs seen there, and then the wait
  * in seconds from at, or "open" if that is unknown, or a word for why the job
- * cannot go there. In shadow mode it ends with "shadow=", and then the type
+ * cannot go there. Then may come "joules=", the expected energy, and "mhz=", a
+ * lowered frequency. In shadow mode it ends with "shadow=", and then the type
  * that Slurm has started the job on, if there is just one.
  */
 #pragma once
@@ -25,6 +26,7 @@ typedef struct {
 	motley_why_t why;
 	char *type;
 	double at;
+	double joules, mhz; /* 0 if the note has none */
 	char *shadow; /* what follows "shadow="; NULL if the decision counted */
 	GArray *types; /* of motley_note_type_t: the chosen one, then by speed
 			*/
@@ -34,6 +36,9 @@ typedef struct {
 char *motley_note_write(const motley_slot_t *slot, const motley_estimate_t *etc,
 			const char *const *labels, uint32_t type_count,
 			double now);
+
+/* A copy of note, with those of these figures that are not 0. For g_free(). */
+char *motley_note_with_energy(const char *note, double mhz, double joules);
 
 /* A copy of note, as a shadow decision; taken may be empty. For g_free(). */
 char *motley_note_in_shadow(const char *note, const char *taken);

@@ -7,6 +7,8 @@
 #define MAX_DATE 1e11	  /* the year 5138 */
 #define MAX_SECONDS 3.2e8 /* ten years */
 #define MAX_REQUEST 1e8	  /* nodes, CPUs or GPUs */
+#define MAX_SLOWDOWN 1e3
+#define MAX_WATTS 1e6
 
 enum {
 	MAX_NAME_BYTES = 256,
@@ -16,7 +18,8 @@ enum {
 
 #define COLUMNS                                                       \
 	"job_id, array_id, node_count, cpus, gpus, outcome, submit, " \
-	"start, seconds, time_limit, user, program, type, nodes"
+	"start, seconds, time_limit, slowdown, watts, user, "         \
+	"program, type, nodes"
 
 /* In the order of COLUMNS. */
 enum {
@@ -30,6 +33,8 @@ enum {
 	START,
 	SECONDS,
 	TIME_LIMIT,
+	SLOWDOWN,
+	WATTS,
 	NUMBER_COUNT,
 	USER = NUMBER_COUNT,
 	PROGRAM,
@@ -45,6 +50,7 @@ static const double limits[COLUMN_COUNT] = {
 	[GPUS] = MAX_REQUEST,	    [OUTCOME] = MOTLEY_RUN_NODE_FAILED,
 	[SUBMIT] = MAX_DATE,	    [START] = MAX_DATE,
 	[SECONDS] = MAX_SECONDS,    [TIME_LIMIT] = INFINITY,
+	[SLOWDOWN] = MAX_SLOWDOWN,  [WATTS] = MAX_WATTS,
 	[USER] = MAX_NAME_BYTES,    [PROGRAM] = MAX_NAME_BYTES,
 	[TYPE] = MAX_TYPE_BYTES,    [NODES] = MAX_NODES_BYTES,
 };
@@ -55,6 +61,7 @@ static const char create_sql[] =
 	" array_id INTEGER, node_count INTEGER, cpus INTEGER, gpus INTEGER,"
 	" outcome INTEGER, submit REAL, start REAL, seconds REAL,"
 	" time_limit REAL, user TEXT, program TEXT, type TEXT, nodes TEXT,"
+	" slowdown REAL DEFAULT 0, watts REAL DEFAULT 0,"
 	" UNIQUE (job_id, start));"
 	"CREATE INDEX runs_by_end ON runs (start + seconds);"
 	"CREATE TABLE tally (runs INTEGER);"
@@ -64,9 +71,9 @@ static const char create_sql[] =
 	"CREATE TRIGGER run_dropped AFTER DELETE ON runs"
 	" BEGIN UPDATE tally SET runs = runs - 1; END;";
 
-static const char insert_sql[] =
-	"INSERT INTO runs (" COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)"
-	" ON CONFLICT (job_id, start) DO NOTHING";
+static const char insert_sql[] = "INSERT INTO runs (" COLUMNS ")"
+				 " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"
+				 " ON CONFLICT (job_id, start) DO NOTHING";
 
 static const char select_sql[] =
 	"SELECT " COLUMNS " FROM runs ORDER BY start + seconds, id";
@@ -137,6 +144,8 @@ static int insert_run(sqlite3_stmt *insert, const motley_run_t *run)
 		[START] = run->start,
 		[SECONDS] = run->seconds,
 		[TIME_LIMIT] = job_class->time_limit,
+		[SLOWDOWN] = run->slowdown,
+		[WATTS] = run->watts,
 	};
 
 	if (!are_sane(numbers) || !job_class->user || !job_class->program)
@@ -197,6 +206,8 @@ static bool read_run(motley_run_t *out, sqlite3_stmt *row)
 		.nodes = texts[NODES],
 		.start = numbers[START],
 		.seconds = numbers[SECONDS],
+		.slowdown = (float) numbers[SLOWDOWN],
+		.watts = (float) numbers[WATTS],
 		.outcome = (motley_outcome_t) numbers[OUTCOME],
 	};
 	return true;

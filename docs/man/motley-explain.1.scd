@@ -24,6 +24,9 @@ of an array, followed by up to six node types that were open to it:
 	Time until it could start and end there: from now for a waiting job, and
 	from the decision for one that has started.
 
+Where power is known, it also prints the expected energy, and the frequency if
+motley lowers it. In JSON these are *joules* and *mhz*, or null.
+
 In CSV and JSON, times are seconds, and *why* is one of *best*, *trial*,
 *faster* (it waits although a node is free), *busy*, *blocked* (by a hold, a
 dependency or a limit) and *slurm* (motley did not place it).

@@ -181,6 +181,23 @@ static motley_status_t copy_in(const folder_t *folder, const char *name,
 	return status ? status : folder_write(folder, name, text, err);
 }
 
+/* Slurm looks for this file beside slurm.conf, and splits it at spaces. */
+static motley_status_t write_plugstack(const folder_t *folder,
+				       motley_error_t *err)
+{
+	g_autofree char *plugin = host_spank_plugin();
+	g_autofree char *link =
+		g_strconcat(folder->alias, "/run/.spank.so", NULL);
+	g_autofree char *line = g_strdup_printf("optional %s\n", link);
+
+	if (!plugin)
+		return MOTLEY_OK;
+	if (symlink(plugin, link) && errno != EEXIST)
+		return motley_error_set(err, MOTLEY_SYSTEM, "%s: %s", link,
+					g_strerror(errno));
+	return folder_write(folder, "plugstack.conf", line, err);
+}
+
 static motley_status_t write_side_files(const folder_t *folder,
 					const config_t *config,
 					const nodes_t *nodes,
@@ -188,6 +205,8 @@ static motley_status_t write_side_files(const folder_t *folder,
 {
 	motley_status_t status = write_gres(folder, nodes, err);
 
+	if (!status && !config->stock)
+		status = write_plugstack(folder, err);
 	if (!status)
 		status = copy_in(folder, "motley.conf", config->motley_conf,
 				 err);

@@ -12,9 +12,9 @@
 
 /* The record goes last, so that an interrupted removal can be repeated. */
 static const char *const own_files[] = {
-	"slurm.conf",	 "gres.conf",	  "cgroup.conf",   "motley.conf",
-	"topology.conf", "slurmctld.log", "slurmctld.pid", "jobcomp.log",
-	"state",	 "run",		  RECORD,
+	"slurm.conf",	  "gres.conf",	   "cgroup.conf",   "motley.conf",
+	"plugstack.conf", "topology.conf", "slurmctld.log", "slurmctld.pid",
+	"jobcomp.log",	  "state",	   "run",	    RECORD,
 };
 
 static motley_status_t fail_on(const char *path, motley_error_t *err)

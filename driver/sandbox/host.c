@@ -8,6 +8,7 @@
 #include "driver/slurm_client.h"
 
 #define A_PLUGIN "select_cons_tres.so"
+#define SPANK_PLUGIN "spank_motley.so"
 
 /* PREFIX, for a program in PREFIX/bin or PREFIX/sbin. */
 static char *prefix_of(const char *program)
@@ -101,6 +102,15 @@ motley_status_t host_plugin_path(char **out, bool stock, motley_error_t *err)
 			ours);
 	*out = stock ? g_strdup(slurms) : g_strjoin(":", ours, slurms, NULL);
 	return MOTLEY_OK;
+}
+
+char *host_spank_plugin(void)
+{
+	g_autofree char *folder = own_folder("", SPANK_PLUGIN);
+
+	return has_file(folder, SPANK_PLUGIN)
+		       ? g_build_filename(folder, SPANK_PLUGIN, NULL)
+		       : NULL;
 }
 
 int host_slurm_year(void)

@@ -11,6 +11,9 @@ motley_status_t host_program(char **out, const char *name, motley_error_t *err);
 /* PluginDir's value, with motley's folder unless stock. g_free() *out. */
 motley_status_t host_plugin_path(char **out, bool stock, motley_error_t *err);
 
+/* The path of motley's SPANK plugin, or NULL if it is missing. For g_free(). */
+char *host_spank_plugin(void);
+
 /* The year of the installed Slurm, such as 22; 0 if it does not say. */
 int host_slurm_year(void);
 

@@ -14,6 +14,9 @@ typedef ListIterator compat_iterator_t;
 /* The switches above a node, as in SLURM_TOPOLOGY_ADDR. */
 #define compat_node_address slurm_topo_get_node_addr
 
+/* The governor that goes with a plain --cpu-freq=KHZ. */
+#define COMPAT_FIXED_FREQUENCY_GOVERNOR NO_VAL
+
 /* Slurm's last checks, then the allocation. */
 static inline int compat_select_nodes(job_record_t *job)
 {

@@ -12,6 +12,8 @@ typedef list_itr_t *compat_iterator_t;
 
 #define compat_node_address topology_g_get_node_addr
 
+#define COMPAT_FIXED_FREQUENCY_GOVERNOR CPU_FREQ_USERSPACE
+
 static inline int compat_select_nodes(job_record_t *job)
 {
 	job_node_select_t selection = { .job_ptr = job };

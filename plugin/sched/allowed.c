@@ -1,16 +1,16 @@
 #include "plugin/sched/allowed.h"
 
 #include "plugin/sched/digest.h"
-#include "plugin/sched/inventory.h"
+#include "plugin/sched/job_record.h"
 #include "plugin/sched/loops.h"
 
 /* Bounds the time under the lock when every job excludes other nodes. */
 #define MOST_LISTED_NODES 4000000
 
-void allowed_init(allowed_t *allowed, const motley_cluster_t *cluster)
+void allowed_init(allowed_t *allowed, const inventory_t *inventory)
 {
 	*allowed = (allowed_t){
-		.cluster = cluster,
+		.inventory = inventory,
 		.known = g_hash_table_new(NULL, NULL),
 		.lists = g_ptr_array_new_with_free_func(
 			(GDestroyNotify) g_array_unref),
@@ -35,7 +35,11 @@ static uint64_t digest_constraints(const job_record_t *job)
 {
 	const job_details_t *details = job->details;
 	uint64_t digest = digest_text(0, job->partition);
+	uint64_t bandwidth = (uint64_t) job_hints(job).bandwidth;
 
+	if (bandwidth)
+		digest = digest_number(digest_number(digest, bandwidth),
+				       details->min_nodes);
 	if (job->part_ptr_list)
 		digest = digest_number(digest, job->time_limit);
 	digest = digest_text(digest, details->features);
@@ -149,13 +153,11 @@ static bool has_hardware(const node_record_t *node, const job_record_t *job)
 	       has_gres(node, job);
 }
 
-bitstr_t *allowed_nodes(const job_record_t *job)
+static bitstr_t *suitable_nodes(const job_record_t *job)
 {
 	const job_details_t *details = job->details;
 	bitstr_t *nodes = partition_nodes(job);
 
-	bit_and(nodes, avail_node_bitmap);
-	bit_and_not(nodes, rs_node_bitmap);
 	if (details->exc_node_bitmap)
 		bit_and_not(nodes, details->exc_node_bitmap);
 	if (details->req_node_bitmap)
@@ -169,14 +171,49 @@ bitstr_t *allowed_nodes(const job_record_t *job)
 	return nodes;
 }
 
-static bitstr_t *promised_nodes(const job_record_t *job)
+bitstr_t *allowed_by_bandwidth(const job_record_t *job,
+			       const inventory_t *inventory)
+{
+	double wanted = job_hints(job).bandwidth;
+	bitstr_t *nodes, *suitable;
+
+	if (wanted <= 0)
+		return NULL;
+	nodes = bit_alloc(node_record_count);
+	for (uint32_t n = 0; n < inventory->cluster.node_count; n++)
+		if (inventory->bandwidths[n] >= wanted)
+			bit_set(nodes, n);
+	suitable = suitable_nodes(job);
+	if ((uint32_t) bit_overlap(suitable, nodes) <
+	    MAX(job->details->min_nodes, 1))
+		FREE_NULL_BITMAP(nodes);
+	FREE_NULL_BITMAP(suitable);
+	return nodes;
+}
+
+bitstr_t *allowed_nodes(const job_record_t *job, const inventory_t *inventory)
+{
+	bitstr_t *nodes = suitable_nodes(job);
+	bitstr_t *connected = allowed_by_bandwidth(job, inventory);
+
+	bit_and(nodes, avail_node_bitmap);
+	bit_and_not(nodes, rs_node_bitmap);
+	if (connected)
+		bit_and(nodes, connected);
+	FREE_NULL_BITMAP(connected);
+	return nodes;
+}
+
+static bitstr_t *promised_nodes(const job_record_t *job,
+				const inventory_t *inventory G_GNUC_UNUSED)
 {
 	return compat_host_bitmap(job->sched_nodes);
 }
 
 static int find_or_list(allowed_t *allowed, uint64_t digest,
 			const job_record_t *job,
-			bitstr_t *(*select)(const job_record_t *job))
+			bitstr_t *(*select)(const job_record_t *job,
+					    const inventory_t *inventory))
 {
 	void *key = GSIZE_TO_POINTER(digest);
 	int known = GPOINTER_TO_INT(g_hash_table_lookup(allowed->known, key));
@@ -186,12 +223,13 @@ static int find_or_list(allowed_t *allowed, uint64_t digest,
 	if (known || allowed->listed > MOST_LISTED_NODES)
 		return known - 1;
 	list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-	nodes = select(job);
+	nodes = select(job, allowed->inventory);
 	FOR_EACH_NODE (n, nodes) {
 		g_array_append_val(list, n);
 	}
 	FREE_NULL_BITMAP(nodes);
-	allowed->listed += list->len + allowed->cluster->node_count / 16;
+	allowed->listed +=
+		list->len + allowed->inventory->cluster.node_count / 16;
 	g_ptr_array_add(allowed->lists, list);
 	g_hash_table_insert(allowed->known, key,
 			    GINT_TO_POINTER(allowed->lists->len));
@@ -218,10 +256,10 @@ GPtrArray *allowed_make_sets(const allowed_t *allowed)
 	for (guint i = 0; i < allowed->lists->len; i++) {
 		const GArray *list = allowed->lists->pdata[i];
 
-		g_ptr_array_add(
-			sets, motley_node_set_create(allowed->cluster,
-						     (const void *) list->data,
-						     list->len));
+		g_ptr_array_add(sets,
+				motley_node_set_create(
+					&allowed->inventory->cluster,
+					(const void *) list->data, list->len));
 	}
 	return sets;
 }

@@ -6,9 +6,10 @@
 #include <glib.h>
 
 #include "core/model/node_set.h"
+#include "plugin/sched/inventory.h"
 
 typedef struct {
-	const motley_cluster_t *cluster;
+	const inventory_t *inventory;
 	GHashTable *known; /* digest of the constraints -> index + 1 */
 	GPtrArray *lists;  /* of GArray of node indexes */
 	size_t listed;	   /* nodes in all the lists */
@@ -16,9 +17,16 @@ typedef struct {
 
 /* The nodes that are up and meet a plannable job's constraints; a new bitmap.
  */
-bitstr_t *allowed_nodes(const job_record_t *job);
+bitstr_t *allowed_nodes(const job_record_t *job, const inventory_t *inventory);
 
-void allowed_init(allowed_t *allowed, const motley_cluster_t *cluster);
+/*
+ * The nodes with the job's --bandwidth; a new bitmap. NULL if it asks for none,
+ * or if too few of those that it could ever use have it.
+ */
+bitstr_t *allowed_by_bandwidth(const job_record_t *job,
+			       const inventory_t *inventory);
+
+void allowed_init(allowed_t *allowed, const inventory_t *inventory);
 void allowed_clear(allowed_t *allowed);
 
 /*

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "plugin/sched/frequency.h"
 #include "plugin/sched/job_record.h"
 #include "plugin/sched/loops.h"
 
@@ -120,6 +121,7 @@ static void add_running(capture_t *capture, const job_record_t *job,
 		.elapsed = capture->snapshot.now -
 			   (double) (job->start_time + job->tot_sus_time),
 		.time_limit = job_limit_seconds(job),
+		.slowdown = frequency_slowdown(job, capture->inventory),
 		.share_count = add_shares(capture->shares,
 					  capture->snapshot.cluster, job),
 	};
@@ -166,6 +168,21 @@ static void add_dependencies(capture_t *capture, const job_record_t *job)
 	}
 }
 
+static void add_goals(motley_job_t *job, const job_record_t *record,
+		      const entry_t *entry, const motley_config_t *config)
+{
+	hints_t hints = job_hints(record);
+
+	job->deadline = job_deadline(record);
+	job->energy_budget = hints.joules;
+	job->objective = hints.has_objective
+				 ? hints.objective
+				 : motley_config_objective(
+					   config, record->part_ptr->name);
+	job->keeps_frequency =
+		entry->has_own_frequency || !frequency_is_free(record);
+}
+
 static void add_waiting(capture_t *capture, job_record_t *record,
 			entry_t *entry)
 {
@@ -194,6 +211,7 @@ static void add_waiting(capture_t *capture, job_record_t *record,
 		if (node_set < 0)
 			entry->left_until = now + LEFT_SECONDS;
 		job.request = job_request(record);
+		add_goals(&job, record, entry, capture->config);
 		job.blocked =
 			!tasks || !(entry->asked || job_is_ready(record, now));
 		copies = job.blocked ? 1 : tasks;
@@ -214,10 +232,14 @@ static void add_waiting(capture_t *capture, job_record_t *record,
 }
 
 void capture_take(capture_t *capture, const inventory_t *inventory,
-		  ledger_t *ledger, double now)
+		  const motley_config_t *config, ledger_t *ledger, double now)
 {
 	*capture = (capture_t){
-		.snapshot = { .now = now, .cluster = &inventory->cluster },
+		.snapshot = { .now = now,
+			      .cluster = &inventory->cluster,
+			      .power = inventory->power },
+		.inventory = inventory,
+		.config = config,
 		.jobs = g_array_new(FALSE, FALSE, sizeof(motley_job_t)),
 		.job_entries = g_ptr_array_new(),
 		.running = g_array_new(FALSE, FALSE, sizeof(motley_running_t)),
@@ -227,7 +249,7 @@ void capture_take(capture_t *capture, const inventory_t *inventory,
 			g_array_new(FALSE, FALSE, sizeof(motley_dependency_t)),
 		.closures = g_array_new(FALSE, FALSE, sizeof(motley_closure_t)),
 	};
-	allowed_init(&capture->allowed, &inventory->cluster);
+	allowed_init(&capture->allowed, inventory);
 	add_reservations(capture);
 	FOR_EACH_IN (job_record_t, job, job_list) {
 		entry_t *entry;

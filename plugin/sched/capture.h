@@ -8,6 +8,8 @@
 
 typedef struct {
 	motley_snapshot_t snapshot;
+	const inventory_t *inventory;
+	const motley_config_t *config;
 	GArray *jobs;
 	GPtrArray *job_entries; /* of entry_t, one for each of jobs */
 	GArray *running;
@@ -25,7 +27,7 @@ typedef struct {
 
 /* The part that needs Slurm's read locks. */
 void capture_take(capture_t *capture, const inventory_t *inventory,
-		  ledger_t *ledger, double now);
+		  const motley_config_t *config, ledger_t *ledger, double now);
 
 /* The rest, with no lock: fills in capture->snapshot. */
 void capture_complete(capture_t *capture, const motley_estimator_t *estimator);

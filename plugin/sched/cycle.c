@@ -2,6 +2,7 @@
 
 #include "core/plan/note.h"
 #include "plugin/sched/job_record.h"
+#include "plugin/sched/meter.h"
 #include "plugin/sched/notes.h"
 #include "plugin/sched/start.h"
 
@@ -62,7 +63,7 @@ static void start_due_jobs(cycle_t *cycle)
 			continue;
 		write_note(cycle, job, due[i]);
 		if (start_job(cycle->state, job,
-			      motley_plan_slot(cycle->plan, due[i]))) {
+			      motley_plan_slot(cycle->plan, due[i]), entry)) {
 			entry->refusals = 0;
 			continue;
 		}
@@ -80,6 +81,17 @@ static void start_due_jobs(cycle_t *cycle)
 	alarm_ring(cycle->state->alarm, ALARM_WORK);
 }
 
+/* Waiting for a faster node must not cost a job its last chance to start. */
+static bool waits_too_long(const cycle_t *cycle, uint32_t index)
+{
+	const motley_slot_t *slot = motley_plan_slot(cycle->plan, index);
+	const job_record_t *job = slot->why == MOTLEY_WHY_FASTER
+					  ? waiting_record(cycle, index)
+					  : NULL;
+
+	return job && job_risks_deadline(job, slot->start);
+}
+
 static void publish_verdicts(cycle_t *cycle)
 {
 	for (uint32_t j = 0; j < cycle->capture.snapshot.job_count; j++) {
@@ -92,6 +104,8 @@ static void publish_verdicts(cycle_t *cycle)
 		if (!in_shadow(cycle) && slot->why == MOTLEY_WHY_UNPLANNED &&
 		    entry->wanted &&
 		    cycle->capture.snapshot.jobs[j].promised_start <= 0)
+			hand_over(cycle, entry);
+		if (!in_shadow(cycle) && waits_too_long(cycle, j))
 			hand_over(cycle, entry);
 		entry->planned = true;
 		entry->why = slot->why;
@@ -137,6 +151,7 @@ static void follow_nodes(state_t *state, const motley_config_t *config)
 {
 	inventory_update(&state->inventory, config);
 	watch_update(&state->watch, &state->inventory, config);
+	meter_follow(&state->ledger);
 }
 
 void cycle_idle(state_t *state, const motley_config_t *config)
@@ -155,7 +170,7 @@ cycle_result_t cycle_run(state_t *state, const motley_config_t *config)
 		switch_mode(state, config->mode);
 	lock_slurmctld(compat_locks(READ_LOCK));
 	follow_nodes(state, config);
-	capture_take(&cycle.capture, &state->inventory, &state->ledger,
+	capture_take(&cycle.capture, &state->inventory, config, &state->ledger,
 		     (double) g_get_real_time() / G_USEC_PER_SEC);
 	unlock_slurmctld(compat_locks(READ_LOCK));
 

@@ -1,7 +1,9 @@
 #include "plugin/sched/ending.h"
 
 #include "plugin/sched/archive.h"
+#include "plugin/sched/frequency.h"
 #include "plugin/sched/job_record.h"
+#include "plugin/sched/meter.h"
 #include "plugin/sched/state.h"
 
 static motley_outcome_t outcome_of(const job_record_t *job)
@@ -29,8 +31,14 @@ void ending_report(job_record_t *job, void *data)
 	state_t *state = data;
 	entry_t *entry = ledger_add(&state->ledger, job->job_id);
 	motley_run_t *run;
+	float slowdown = 0;
 	int type;
 
+	if (job->details) {
+		if (frequency_took_effect(job))
+			slowdown = frequency_slowdown(job, &state->inventory);
+		frequency_clear(job);
+	}
 	alarm_ring(state->alarm, ALARM_WORK);
 	if (IS_JOB_NODE_FAILED(job) && job->node_bitmap)
 		watch_note_node_fail(&state->watch, job);
@@ -50,6 +58,8 @@ void ending_report(job_record_t *job, void *data)
 				  : state->inventory.cluster.type_keys[type],
 			 job->nodes);
 	run->job_id = job->job_id;
+	run->slowdown = slowdown;
+	run->watts = meter_watts(entry, job);
 	run->start = (double) job->start_time;
 	run->seconds = (double) MAX(MIN(job->end_time, time(NULL)) -
 					    job->start_time - job->tot_sus_time,

@@ -1,5 +1,6 @@
 #include "plugin/sched/gate.h"
 
+#include "plugin/sched/allowed.h"
 #include "plugin/sched/job_record.h"
 #include "plugin/sched/notes.h"
 #include "plugin/sched/outlook.h"
@@ -137,9 +138,8 @@ static bool is_left_to_slurm(state_t *state, const job_record_t *job,
 	       !job_is_plannable(job);
 }
 
-int gate_test_job(const job_test_t *test, void *data)
+static int answer(const job_test_t *test, state_t *state)
 {
-	state_t *state = data;
 	job_record_t *job = test->job;
 	entry_t *entry = ledger_find(&state->ledger, job->job_id);
 	bool planned = entry && entry->planned;
@@ -167,4 +167,45 @@ int gate_test_job(const job_test_t *test, void *data)
 	if (entry)
 		entry->asked = true;
 	return ESLURM_NODES_BUSY;
+}
+
+/* NULL if this test need not heed a --bandwidth. */
+static bitstr_t *connected_nodes(const job_test_t *test, state_t *state)
+{
+	job_record_t *job = test->job;
+	bitstr_t *nodes;
+	entry_t *entry;
+
+	if (test->mode == SELECT_MODE_TEST_ONLY || !state->knows_mode ||
+	    state->mode != MOTLEY_MODE_ON || !job->job_id || !job->details ||
+	    !job->part_ptr || !IS_JOB_PENDING(job) ||
+	    state->inventory.cluster.node_count !=
+		    (uint32_t) node_record_count ||
+	    job_hints(job).bandwidth <= 0)
+		return NULL;
+	nodes = allowed_by_bandwidth(job, &state->inventory);
+	entry = ledger_add(&state->ledger, job->job_id);
+	if (!nodes && !entry->warned)
+		info("motley: %pJ: --bandwidth is ignored, since too few of its nodes have such a Bandwidth= in motley.conf",
+		     job);
+	entry->warned |= !nodes;
+	return nodes;
+}
+
+/* A --bandwidth binds also the jobs that Slurm places. */
+int gate_test_job(const job_test_t *test, void *data)
+{
+	job_test_t narrowed = *test;
+	int status = ESLURM_NODES_BUSY;
+
+	narrowed.nodes = connected_nodes(test, data);
+	if (!narrowed.nodes)
+		return answer(test, data);
+	bit_and(narrowed.nodes, test->nodes);
+	if (bit_set_count(narrowed.nodes) >= (int) MAX(test->min_nodes, 1))
+		status = answer(&narrowed, data);
+	if (status == SLURM_SUCCESS)
+		bit_copybits(test->nodes, narrowed.nodes);
+	FREE_NULL_BITMAP(narrowed.nodes);
+	return status;
 }

@@ -143,6 +143,35 @@ static void sort_into_types(inventory_t *inventory,
 	}
 }
 
+static void apply_facts(inventory_t *inventory, const motley_config_t *config)
+{
+	g_autoptr(GHashTable) nodes = g_hash_table_new(g_str_hash, g_str_equal);
+	node_record_t *node;
+
+	inventory->power = g_new0(motley_power_t, inventory->keys->len);
+	inventory->bandwidths = g_new0(double, node_record_count);
+	for (int i = 0; (node = next_node(&i)); i++)
+		g_hash_table_insert(nodes, node->name, node);
+	for (guint i = 0; i < config->node_facts->len; i++) {
+		const motley_fact_t *fact =
+			&g_array_index(config->node_facts, motley_fact_t, i);
+		g_auto(GStrv) hosts = hosts_expand(fact->names);
+
+		for (char **host = hosts; *host; host++) {
+			uint32_t type;
+
+			if (!(node = g_hash_table_lookup(nodes, *host)))
+				continue;
+			type = inventory->nodes[node->index].type;
+			motley_power_apply(&inventory->power[type], fact);
+			inventory->has_frequencies |= fact->power.mhz.count > 1;
+			if (fact->bandwidth > 0)
+				inventory->bandwidths[node->index] =
+					fact->bandwidth;
+		}
+	}
+}
+
 static void measure(motley_node_t *out, const node_record_t *node)
 {
 	const config_record_t *config = node->config_ptr;
@@ -170,6 +199,7 @@ void inventory_update(inventory_t *inventory, const motley_config_t *config)
 	if (!inventory->keys || digest != inventory->digest) {
 		inventory_clear(inventory);
 		sort_into_types(inventory, config);
+		apply_facts(inventory, config);
 		inventory->digest = digest;
 	}
 	for (int i = 0; (node = next_node(&i)); i++)
@@ -181,6 +211,8 @@ void inventory_clear(inventory_t *inventory)
 	g_clear_pointer(&inventory->keys, g_ptr_array_unref);
 	g_clear_pointer(&inventory->labels, g_ptr_array_unref);
 	g_free(inventory->nodes);
+	g_free(inventory->power);
+	g_free(inventory->bandwidths);
 	*inventory = (inventory_t){ 0 };
 }
 
@@ -195,4 +227,10 @@ int inventory_common_type(const inventory_t *inventory, bitstr_t *nodes)
 		type = (int) inventory->nodes[n].type;
 	}
 	return type;
+}
+
+double inventory_mhz(const inventory_t *inventory, const motley_slot_t *slot)
+{
+	return slot->pstate ? inventory->power[slot->type].mhz.at[slot->pstate]
+			    : 0;
 }

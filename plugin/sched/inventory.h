@@ -4,13 +4,16 @@
 #include "plugin/compat/compat.h"
 
 #include "core/model/cluster.h"
-#include "core/site/config.h"
+#include "core/plan/plan.h"
 
 typedef struct {
 	motley_cluster_t cluster;
 	motley_node_t *nodes;
 	GPtrArray *keys;
 	GPtrArray *labels;
+	motley_power_t *power; /* for each type */
+	double *bandwidths;    /* for each node; 0 if unknown */
+	bool has_frequencies;  /* some type has several */
 	uint64_t digest;
 } inventory_t;
 
@@ -24,6 +27,9 @@ void inventory_clear(inventory_t *inventory);
 
 /* The type of all these nodes, or -1 if they have several. */
 int inventory_common_type(const inventory_t *inventory, bitstr_t *nodes);
+
+/* The frequency that the slot lowers its nodes to; 0 if it does not. */
+double inventory_mhz(const inventory_t *inventory, const motley_slot_t *slot);
 
 /* The names in a host list; none for NULL or a bad one. For g_strfreev(). */
 char **hosts_expand(const char *list);

@@ -9,6 +9,12 @@
 /* Far above any real request, and safe to multiply. */
 #define MOST (INT32_MAX / 16)
 
+/* Time for Slurm's own schedulers to start a job before its last chance. */
+#define DEADLINE_MARGIN_SECONDS 120
+
+/* Bounds the time under the lock, whatever a client sends. */
+#define MOST_SPANK_VARIABLES 256
+
 static int32_t bounded(uint64_t count)
 {
 	return (int32_t) MIN(count, MOST);
@@ -81,16 +87,28 @@ static bool has_plain_layout(const job_record_t *job)
 	       !details->expanding_jobid;
 }
 
+double job_deadline(const job_record_t *job)
+{
+	return job->deadline == NO_VAL ? 0 : (double) job->deadline;
+}
+
+/* Slurm cancels a waiting job once its whole limit no longer fits. */
+bool job_risks_deadline(const job_record_t *job, double start)
+{
+	return job_deadline(job) > 0 &&
+	       start + job_limit_seconds(job) + DEADLINE_MARGIN_SECONDS >
+		       job_deadline(job);
+}
+
 bool job_is_plannable(const job_record_t *job)
 {
-	bool has_deadline = job->deadline && job->deadline != NO_VAL;
-
 	if (!job->details || !job->part_ptr || job->het_job_id ||
 	    job->fed_details || job->burst_buffer || job->reboot ||
 	    compat_job_is_special(job))
 		return false;
-	/* Backfill may shorten the limit of these two; motley never does. */
-	if (has_deadline || job->time_min)
+	/* Slurm may shorten the limit of these; motley never does. */
+	if (job->time_min || job_risks_deadline(job, (double) time(NULL)) ||
+	    (job_deadline(job) > 0 && job->time_limit == NO_VAL))
 		return false;
 	if (job->resv_name || job->resv_list || get_magnetic_resv_count())
 		return false;
@@ -263,9 +281,14 @@ motley_job_class_t job_classify(const job_record_t *job)
 		.time_limit = job_limit_seconds(job),
 		.submit = (double) details->submit_time,
 	};
+	const char *program = job_hints(job).program;
 	motley_job_class_t job_class;
 
 	motley_job_class_init(&job_class, &meta);
+	if (program) {
+		g_free(job_class.program);
+		job_class.program = g_strdup(program);
+	}
 	return job_class;
 }
 
@@ -278,4 +301,59 @@ uint64_t job_class_digest(const job_record_t *job)
 	digest = digest_number(digest, job->time_limit);
 	digest = digest_number(digest, job->details->min_nodes);
 	return digest_number(digest, job->details->orig_min_cpus);
+}
+
+bool job_has_whole_nodes(const job_record_t *job)
+{
+	job_resources_t *held = job->job_resrcs;
+	uint32_t offset = 0;
+
+	if (!held || !held->node_bitmap || !held->core_bitmap ||
+	    !job->node_bitmap)
+		return false;
+	if (job->details->whole_node == WHOLE_NODE_REQUIRED)
+		return true;
+	FOR_EACH_NODE (n, held->node_bitmap) {
+		const node_record_t *node = node_record_table_ptr[n];
+
+		if (!node || offset >= held->nhosts ||
+		    count_job_resources_node(held, offset++) *
+				    MAX(node->tpc, 1) <
+			    node->cpus_efctv)
+			return false;
+	}
+	return true;
+}
+
+const char *variable_find(char *const *variables, uint32_t count,
+			  const char *name)
+{
+	size_t length = strlen(name);
+
+	for (uint32_t i = 0; variables && i < count; i++)
+		if (variables[i] && !strncmp(variables[i], name, length) &&
+		    variables[i][length] == '=')
+			return variables[i] + length + 1;
+	return NULL;
+}
+
+const char *job_spank_variable(const job_record_t *job, const char *name)
+{
+	return variable_find(job->spank_job_env,
+			     MIN(job->spank_job_env_size, MOST_SPANK_VARIABLES),
+			     name);
+}
+
+hints_t job_hints(const job_record_t *job)
+{
+	hints_t hints = { 0 };
+
+	for (int kind = 0; kind < HINT_KIND_COUNT; kind++) {
+		const char *text =
+			job_spank_variable(job, hint_kinds[kind].variable);
+
+		if (text)
+			hint_kinds[kind].parse(&hints, text);
+	}
+	return hints;
 }

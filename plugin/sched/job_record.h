@@ -5,6 +5,7 @@
 
 #include "core/estimate/job_class.h"
 #include "core/model/request.h"
+#include "plugin/hints.h"
 
 /* Whether the planner understands all that this waiting job asks for. */
 bool job_is_plannable(const job_record_t *job);
@@ -25,3 +26,20 @@ motley_job_class_t job_classify(const job_record_t *job);
 
 /* Changes when job_classify() might. */
 uint64_t job_class_digest(const job_record_t *job);
+
+/* By when it must have ended; 0 for none. */
+double job_deadline(const job_record_t *job);
+
+/* Whether a start this late would come close to Slurm cancelling the job. */
+bool job_risks_deadline(const job_record_t *job, double start);
+
+/* Whether a job that has started holds every CPU of its nodes. */
+bool job_has_whole_nodes(const job_record_t *job);
+
+/* The valid ones of its options to the SPANK plugin; they borrow from job. */
+hints_t job_hints(const job_record_t *job);
+
+/* Each returns the value, borrowed, or NULL. */
+const char *job_spank_variable(const job_record_t *job, const char *name);
+const char *variable_find(char *const *variables, uint32_t count,
+			  const char *name);

@@ -7,6 +7,7 @@ static void destroy_entry(void *data)
 	entry_t *entry = data;
 
 	motley_job_class_clear(&entry->job_class);
+	g_clear_pointer(&entry->readings, g_array_unref);
 	g_free(entry);
 }
 

@@ -26,6 +26,8 @@ typedef struct {
 	motley_why_t noted_why;
 	uint32_t noted_type;
 
+	bool has_own_frequency; /* in its script or environment */
+
 	/* The last plan's verdict, if planned. */
 	bool planned;
 	bool mixed;
@@ -37,6 +39,9 @@ typedef struct {
 	uint8_t refusals;  /* planned starts that Slurm turned down */
 	time_t left_until; /* until then Slurm places it alone */
 	time_t learned;	   /* the start of the run that has been reported */
+	bool warned;	   /* that its --bandwidth cannot be met */
+	time_t metered;	   /* the start of the run that readings are from */
+	GArray *readings;
 } entry_t;
 
 typedef struct {

@@ -40,6 +40,7 @@ GPtrArray *notes_prepare(const capture_t *capture, const motley_plan_t *plan,
 		const motley_job_t *job = &snapshot->jobs[j];
 		const motley_slot_t *slot = motley_plan_slot(plan, j);
 		entry_t *entry = capture->job_entries->pdata[j];
+		g_autofree char *note = NULL;
 
 		if (!motley_slot_is_due(slot)) {
 			if (!room ||
@@ -51,10 +52,12 @@ GPtrArray *notes_prepare(const capture_t *capture, const motley_plan_t *plan,
 		entry->noted = snapshot->now;
 		entry->noted_why = slot->why;
 		entry->noted_type = slot->type;
-		notes->pdata[j] = motley_note_write(
+		note = motley_note_write(
 			slot, job->etc,
 			(const char *const *) inventory->labels->pdata,
 			snapshot->cluster->type_count, snapshot->now);
+		notes->pdata[j] = motley_note_with_energy(
+			note, inventory_mhz(inventory, slot), slot->joules);
 	}
 	return notes;
 }

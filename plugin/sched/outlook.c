@@ -28,7 +28,7 @@ static void open_types(motley_prospect_t *prospects,
 		       const inventory_t *inventory, const job_record_t *job)
 {
 	motley_request_t request = job_request(job);
-	bitstr_t *nodes = allowed_nodes(job);
+	bitstr_t *nodes = allowed_nodes(job, inventory);
 	motley_shape_t shape;
 
 	for (uint32_t t = 0; t < inventory->cluster.type_count; t++)

@@ -4,6 +4,7 @@
 #include "plugin/sched/archive.h"
 #include "plugin/sched/cycle.h"
 #include "plugin/sched/ending.h"
+#include "plugin/sched/frequency.h"
 #include "plugin/sched/gate.h"
 
 #define TICK_SECONDS 1.0
@@ -97,6 +98,8 @@ static void begin_shift(shift_t *shift, const char *history_path)
 
 	lock_slurmctld(compat_locks(WRITE_LOCK));
 	inventory_update(&state->inventory, shift->config);
+	if (state->inventory.has_frequencies && !frequency_is_supported())
+		info("motley: no frequency is lowered, since that needs task/affinity or task/cgroup in TaskPlugin, and UserSpace in CpuFreqGovernors");
 	*shift->planner->hooks =
 		(hooks_t){ gate_test_job, ending_report, state };
 	unlock_slurmctld(compat_locks(WRITE_LOCK));

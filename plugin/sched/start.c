@@ -1,7 +1,10 @@
 #include "plugin/sched/start.h"
 
+#include "core/plan/note.h"
+#include "plugin/sched/frequency.h"
 #include "plugin/sched/job_record.h"
 #include "plugin/sched/loops.h"
+#include "plugin/sched/notes.h"
 
 static void set_reason(job_record_t *job, uint32_t reason)
 {
@@ -85,11 +88,43 @@ static bool passes_checks(job_record_t *job)
 	return false;
 }
 
-bool start_job(state_t *state, job_record_t *job, const motley_slot_t *slot)
+/*
+ * Only after the allocation: by then Slurm has split off the rest of an array,
+ * and it is known whether anyone else could be slowed.
+ */
+static bool slow_down(job_record_t *job, const motley_slot_t *slot,
+		      const inventory_t *inventory)
 {
+	double mhz = inventory_mhz(inventory, slot);
+
+	if (mhz <= 0)
+		return false;
+	if (frequency_is_free(job) && job_has_whole_nodes(job) &&
+	    inventory_common_type(inventory, job->node_bitmap) ==
+		    (int) slot->type) {
+		frequency_set(job, mhz);
+		sched_info("motley: %pJ runs at %.0f MHz", job, mhz);
+		return true;
+	}
+	if (motley_note_is_ours(job->system_comment))
+		set_note(job,
+			 motley_note_with_energy(job->system_comment, 0, 0));
+	return false;
+}
+
+bool start_job(state_t *state, job_record_t *job, const motley_slot_t *slot,
+	       entry_t *entry)
+{
+	frequency_origin_t origin = FREQUENCY_UNSET;
 	bool started;
 
 	if (!passes_checks(job))
+		return false;
+	if (state->inventory.has_frequencies && frequency_is_free(job))
+		origin = frequency_origin(job);
+	/* The next plan knows better. */
+	entry->has_own_frequency = origin == FREQUENCY_USERS;
+	if (entry->has_own_frequency && slot->pstate)
 		return false;
 	state->starting = job;
 	state->starting_nodes = bit_alloc(node_record_count);
@@ -104,6 +139,9 @@ bool start_job(state_t *state, job_record_t *job, const motley_slot_t *slot)
 	last_job_update = time(NULL);
 	sched_info("motley: Allocate %pJ NodeList=%s #CPUs=%u Partition=%s",
 		   job, job->nodes, job->total_cpus, job->part_ptr->name);
+	if (!slow_down(job, slot, &state->inventory) &&
+	    origin == FREQUENCY_INHERITED)
+		frequency_undo_inherited(job);
 	if (!job->batch_flag)
 		srun_allocate(job);
 	else if (!IS_JOB_CONFIGURING(job))

@@ -7,4 +7,5 @@
  * Under the write locks. Tries the slot's nodes and no others; where Slurm
  * refuses, it has set the job's reason.
  */
-bool start_job(state_t *state, job_record_t *job, const motley_slot_t *slot);
+bool start_job(state_t *state, job_record_t *job, const motley_slot_t *slot,
+	       entry_t *entry);

@@ -36,14 +36,15 @@ create_history() {
 		    CREATE TABLE tally (runs);
 		    CREATE TABLE runs (id INTEGER PRIMARY KEY, job_id, array_id,
 		        node_count, cpus, gpus, outcome, submit, start, seconds,
-		        time_limit, user, program, type, nodes, UNIQUE (job_id, start))""")
+		        time_limit, user, program, type, nodes, slowdown, watts,
+		        UNIQUE (job_id, start))""")
 		runs = 8 * [
 		    (0, 100, "ann", "solve", "new/2x8x1"), (0, 400, "ann", "solve", "old/1x4x1"),
 		    (0, 300, "bob", "align", "old/1x4x1"), (2, 1, "bob", "align", "new/2x8x1"),
 		    (0, 400, "ann", "=sum\x1b[2J", "old/1x4x1")]
 		for job, (outcome, seconds, *names) in enumerate(runs):
 		    db.execute(
-		        "INSERT INTO runs VALUES (NULL,?,0,1,4,0,?,?,?,?,3600,?,?,?,'n1')",
+		        "INSERT INTO runs VALUES (NULL,?,0,1,4,0,?,?,?,?,3600,?,?,?,'n1',0,0)",
 		        (job, outcome, job * 1000, job * 1000, seconds, *names))
 		db.commit()
 	EOT

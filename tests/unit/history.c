@@ -59,6 +59,8 @@ static motley_run_t sample(uint32_t id)
 		.nodes = "n[1-2]",
 		.start = 1.7e9 + id + 0.25,
 		.seconds = 12.5,
+		.slowdown = 1.125f,
+		.watts = 410.5f,
 		.outcome = MOTLEY_RUN_TIMEOUT,
 	};
 }
@@ -180,7 +182,8 @@ static void compare_run(const motley_run_t *run, void *data)
 	ck_assert(a->time_limit == b->time_limit && a->submit == b->submit);
 	ck_assert(run->job_id == want->job_id && run->start == want->start &&
 		  run->seconds == want->seconds &&
-		  run->outcome == want->outcome);
+		  run->slowdown == want->slowdown &&
+		  run->watts == want->watts && run->outcome == want->outcome);
 }
 
 START_TEST(notices_only_what_others_write)
@@ -272,15 +275,11 @@ END_TEST
 START_TEST(absurd_runs_never_come_out)
 {
 	const char *const edits[] = {
-		"seconds = -1",
-		"seconds = 9e999",
-		"seconds = 'soon'",
-		"start = NULL",
-		"outcome = 5",
-		"cpus = 1e12",
-		"time_limit = -9e999",
-		"user = NULL",
-		"program = hex(zeroblob(5000))",
+		"seconds = -1",	   "watts = -1",
+		"seconds = 9e999", "seconds = 'soon'",
+		"start = NULL",	   "outcome = 5",
+		"cpus = 1e12",	   "time_limit = -9e999",
+		"user = NULL",	   "program = hex(zeroblob(5000))",
 	};
 	motley_run_t run = sample(100);
 	motley_history_t *history;
