@@ -15,7 +15,7 @@ setup_file() {
 	EOT
 	cluster_up --motley-conf "$BATS_FILE_TMPDIR/motley.conf" \
 		--set TaskPlugin=task/affinity \
-		--set DebugFlags=NO_CONF_HASH,CpuFrequency \
+		--set DebugFlags=NO_CONF_HASH,CpuFrequency --set SlurmdDebug=verbose \
 		--set LaunchParameters=batch_step_set_cpu_freq --nodes - <<-EOT
 			NodeName=n[1-2] CPUs=2
 			PartitionName=main Nodes=ALL Default=YES

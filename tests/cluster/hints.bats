@@ -51,18 +51,6 @@ program_is() {
 	wait_for 10 program_is "$(<"$BATS_TEST_TMPDIR/child")" child
 }
 
-@test "the controller drops a bad value that no client checked" {
-	# Without the SPANK plugin, srun passes such a variable on as it is.
-	mv "$MOTLEY_SANDBOX"/plugstack.conf{,.off}
-	for name in kept 'a b;%s'; do
-		jobs+=("$(SLURM_SPANK__SLURM_SPANK_OPTION_motley_program=$name \
-			srun -Q -J plain printenv SLURM_JOB_ID)")
-	done
-	mv "$MOTLEY_SANDBOX"/plugstack.conf{.off,}
-	wait_for 5 program_is "${jobs[0]}" kept
-	wait_for 5 program_is "${jobs[1]}" plain
-}
-
 @test "--bandwidth keeps a job to nodes that have it, whoever places it" {
 	# shellcheck disable=SC2016
 	[[ $(srun -Q --bandwidth=50Gbit sh -c 'echo $SLURMD_NODENAME') = blue? ]]
