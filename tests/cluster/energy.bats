@@ -102,6 +102,8 @@ slowdown_is() {
 	wait_for_state "$job" PENDING
 	run -1 record_has_frequency "$job"
 	wait_for 5 slowdown_is "$job" 1.11
+	# slurmd refuses a launch in the second in which it revoked the last.
+	sleep 2
 	scontrol update JobId="$job" Partition=main StartTime=now
 	scontrol release "$job"
 	wait_for 20 step_had "$job" none
