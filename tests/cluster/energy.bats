@@ -104,7 +104,8 @@ slowdown_is() {
 	wait_for 5 slowdown_is "$job" 1.11
 	# slurmd refuses a launch in the second in which it revoked the last.
 	sleep 2
-	scontrol update JobId="$job" Partition=main StartTime=now
+	# With a TimeMin, Slurm starts it.
+	scontrol update JobId="$job" TimeMin=1 StartTime=now
 	scontrol release "$job"
 	wait_for 20 step_had "$job" none
 }
