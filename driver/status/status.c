@@ -165,10 +165,6 @@ static int status(int argc, char **argv)
 		    options) ||
 	    !format_parse(&format, format_name))
 		return EXIT_BAD_USAGE;
-	if (argc > 1)
-		return command_fail(
-			EXIT_BAD_USAGE,
-			"unexpected '%s'; see 'motley status --help'", argv[1]);
 	is_live = !path;
 	if (is_live && slurm_client_history_path(&path, &err) != MOTLEY_OK)
 		return command_fail(EXIT_BAD_INPUT, "%s", err.text);

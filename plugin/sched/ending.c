@@ -26,9 +26,8 @@ static motley_outcome_t outcome_of(const job_record_t *job)
 	}
 }
 
-void ending_report(job_record_t *job, void *data)
+static void record_run(state_t *state, job_record_t *job)
 {
-	state_t *state = data;
 	entry_t *entry = ledger_add(&state->ledger, job->job_id);
 	motley_run_t *run;
 	float slowdown = 0;
@@ -39,7 +38,6 @@ void ending_report(job_record_t *job, void *data)
 			slowdown = frequency_slowdown(job, &state->inventory);
 		frequency_clear(job);
 	}
-	alarm_ring(state->alarm, ALARM_WORK);
 	if (IS_JOB_NODE_FAILED(job) && job->node_bitmap)
 		watch_note_node_fail(&state->watch, job);
 	/*
@@ -69,4 +67,12 @@ void ending_report(job_record_t *job, void *data)
 			       ? MOTLEY_RUN_CANCELLED
 			       : outcome_of(job);
 	g_async_queue_push(state->ended, run);
+}
+
+void ending_report(job_record_t *job, void *data)
+{
+	state_t *state = data;
+
+	record_run(state, job);
+	alarm_ring(state->alarm, ALARM_WORK);
 }

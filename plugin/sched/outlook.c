@@ -8,20 +8,18 @@
 #include "plugin/sched/job_record.h"
 #include "plugin/sched/loops.h"
 
-static bool predict(motley_estimate_t *etc, state_t *state,
+static void predict(motley_estimate_t *etc, state_t *state,
 		    const job_record_t *job)
 {
 	const motley_cluster_t *cluster = &state->inventory.cluster;
 	motley_job_class_t job_class;
 
-	if (!g_rw_lock_reader_trylock(&state->estimator_lock))
-		return false;
 	job_class = job_classify(job);
+	g_rw_lock_reader_lock(&state->estimator_lock);
 	motley_estimator_predict(etc, state->estimator, &job_class,
 				 cluster->type_keys, cluster->type_count);
 	g_rw_lock_reader_unlock(&state->estimator_lock);
 	motley_job_class_clear(&job_class);
-	return true;
 }
 
 static void open_types(motley_prospect_t *prospects,
@@ -51,8 +49,7 @@ bool outlook_take(outlook_t *outlook, state_t *state, const job_record_t *job)
 		.prospects = g_new(motley_prospect_t, type_count),
 		.order = g_new(uint32_t, type_count),
 	};
-	if (!predict(outlook->etc, state, job))
-		return false;
+	predict(outlook->etc, state, job);
 	open_types(outlook->prospects, &state->inventory, job);
 	outlook->count = motley_access_rank(outlook->order, outlook->prospects,
 					    outlook->etc, type_count,

@@ -10,7 +10,7 @@ typedef struct {
 	uint32_t count;		      /* of those */
 } outlook_t;
 
-/* False if no type is open, or the estimator is busy. Clear it either way. */
+/* False if no type is open. Clear it either way. */
 bool outlook_take(outlook_t *outlook, state_t *state, const job_record_t *job);
 
 /* The note of a decision for this type. Release it with g_free(). */

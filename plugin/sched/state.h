@@ -14,7 +14,7 @@ typedef struct {
 	GAsyncQueue *ended;	    /* of motley_run_t, from run_create() */
 	_Atomic gint64 last_active; /* the planner's pulse, in monotonic time */
 
-	/* The planner writes it; a hook reads it if the lock is free. */
+	/* The planner writes it, briefly and with none of Slurm's locks. */
 	GRWLock estimator_lock;
 	motley_estimator_t *estimator;
 

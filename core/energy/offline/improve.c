@@ -17,11 +17,12 @@ enum {
 	MOVES_PER_TASK = 300,
 };
 
-#define MOST_STEPS 2e8	  /* of a chain at fixed effort */
-#define LOGISTIC 1.7	  /* makes the logistic curve fit the normal one */
-#define SAFE_MARGIN 4	  /* past it, a measure without a limit takes over */
-#define FREE_WEIGHT 0.1	  /* of a measure without a limit */
-#define LEAST_SPREAD 1e-3 /* as a share of the mean */
+#define MOST_STEPS 2e8	    /* of a chain at fixed effort */
+#define LOGISTIC 1.7	    /* makes the logistic curve fit the normal one */
+#define SAFE_MARGIN 4	    /* past it, a measure without a limit takes over */
+#define FREE_WEIGHT 0.1	    /* of a measure without a limit */
+#define LEAST_SPREAD 1e-3   /* as a share of the mean */
+#define CERTAIN_LOSS (-1e6) /* below that of any doubtful schedule */
 /* Temperatures, as shares of one task's part in the whole. */
 #define HOT 0.15
 #define COLD 0.005
@@ -285,6 +286,23 @@ static void run_chain(void *context, motley_desk_t *desk, uint32_t index)
 	}
 }
 
+/* Far inside both limits a wider margin is worth nothing, but thrift is. */
+static double final_loss(const motley_energy_problem_t *problem,
+			 const motley_tally_t *tally,
+			 motley_energy_point_t scale)
+{
+	motley_energy_point_t mean = motley_tally_mean(tally),
+			      spread = spread_of(tally);
+
+	if (isfinite(problem->deadline + problem->budget) &&
+	    mean.seconds + 2 * SAFE_MARGIN * spread.seconds <
+		    problem->deadline &&
+	    mean.joules + 2 * SAFE_MARGIN * spread.joules < problem->budget)
+		return CERTAIN_LOSS + mean.seconds / problem->deadline +
+		       mean.joules / problem->budget;
+	return loss_of(problem, mean, spread, scale);
+}
+
 /* The least loss among those that no other clearly beats in samples met. */
 static const motley_agenda_t *
 most_robust(motley_tally_t *out, motley_lab_t *lab, const GPtrArray *met)
@@ -299,9 +317,8 @@ most_robust(motley_tally_t *out, motley_lab_t *lab, const GPtrArray *met)
 		most = MAX(most, tallies[i].met);
 	}
 	for (uint32_t i = 0; i < met->len; i++) {
-		double loss = loss_of(
-			&lab->model->problem, motley_tally_mean(&tallies[i]),
-			spread_of(&tallies[i]), spread_of(tallies));
+		double loss = final_loss(&lab->model->problem, &tallies[i],
+					 spread_of(tallies));
 
 		if (tallies[i].met + sqrt(tallies[i].count) / 2 >= most &&
 		    loss < least) {
