@@ -28,7 +28,7 @@ SUSPEND_TIME = 600
 SLEEP_SHARE = 0.1
 # A K80 board is rated at 300 W for two GPUs, a P100 at 250 W for one.
 K80_OVER_P100 = 150 / 250
-# ARCHER2's 2.25 GHz setting allows boost, to about 2.8 GHz (Jackson, Simpson and Turner, 2023).
+# Assumed, not in the data: the 2.25 GHz setting on ARCHER2 boosts to about 2.8 GHz.
 ARCHER2_MHZ = {"2.25G": 2800, "2G": 2000}
 MOST_SPREAD = 1.2  # between the watts of repeated runs
 

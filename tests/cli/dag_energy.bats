@@ -144,3 +144,10 @@ misused() {
 	misused "0.25 or 25%" --deadline 5 --c1 25
 	misused "--samples takes" --deadline 5 --samples 0
 }
+
+@test "far inside both limits, best wastes no energy on a wider margin" {
+	motley dag "$example" --cluster "$cluster" --deadline 3h --energy-budget 8MJ \
+		--algorithm all --format csv >all.csv
+	awk -F, '$1 == "best" { best = $3 } $1 == "bu-rb" { plain = $3 }
+		END { exit !(best > 0 && best <= 1.05 * plain) }' all.csv
+}

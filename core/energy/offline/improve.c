@@ -295,9 +295,8 @@ static double final_loss(const motley_energy_problem_t *problem,
 			      spread = spread_of(tally);
 
 	if (isfinite(problem->deadline + problem->budget) &&
-	    mean.seconds + 2 * SAFE_MARGIN * spread.seconds <
-		    problem->deadline &&
-	    mean.joules + 2 * SAFE_MARGIN * spread.joules < problem->budget)
+	    mean.seconds + SAFE_MARGIN * spread.seconds < problem->deadline &&
+	    mean.joules + SAFE_MARGIN * spread.joules < problem->budget)
 		return CERTAIN_LOSS + mean.seconds / problem->deadline +
 		       mean.joules / problem->budget;
 	return loss_of(problem, mean, spread, scale);
