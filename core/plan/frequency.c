@@ -55,7 +55,7 @@ static uint32_t usable_pstates(const motley_option_t *option,
 	const motley_job_t *job = option->query.job;
 	const motley_estimate_t *estimate = &job->etc[option->type];
 	double longest = MAX(estimate->seconds, estimate->as_before) *
-			 exp(LIMIT_DEVIATIONS * estimate->spread);
+			 expf(LIMIT_DEVIATIONS * estimate->spread);
 	uint32_t count = 1;
 
 	/* A divisible job may be spread over nodes that it shares. */
@@ -85,7 +85,7 @@ void motley_frequency_choose(motley_option_t *option,
 
 	option->pstate = 0;
 	option->joules = option->energy_cost = 0;
-	if (usual <= 0)
+	if (!snapshot->power || usual <= 0)
 		return;
 	power = &snapshot->power[option->type];
 	nodes = option->query.shape.nodes * node_share(&option->query);
